@@ -1,0 +1,1 @@
+"""Translate words and build bilingual dictionaries."""

@@ -1,0 +1,1 @@
+"""The verbs that Python users call; they wire the other layers together."""

@@ -1,0 +1,77 @@
+"""An open workspace: the first argument of every verb."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from graphtrans.graph.engines import open_graph, refresh_engines
+from graphtrans.graph.protocol import Graph
+from graphtrans.methods.candidates import Pair
+from graphtrans.workspace.change import Change, changing
+from graphtrans.workspace.manifest import read_manifest
+from graphtrans.workspace.snapshot import Snapshot, open_snapshot
+from graphtrans_loaders.errors import UsageError
+from graphtrans_loaders.languages import language_code
+from graphtrans_loaders.progress import Reporter
+
+Engine = Literal["embedded", "neo4j"]
+
+
+class Handle:
+    def __init__(
+        self, path: str | Path, engine: Engine | None = None, reporter: Reporter | None = None
+    ) -> None:
+        self.path = Path(path).expanduser().absolute()
+        self.engine = engine
+        self.reporter = reporter or Reporter()
+        self._snapshot: Snapshot | None = None
+        self._graph: Graph | None = None
+
+    @property
+    def snapshot(self) -> Snapshot:
+        """The newest committed state."""
+        if self._snapshot is None or self._snapshot.manifest != read_manifest(self.path):
+            self.close()
+            self._snapshot = open_snapshot(self.path)
+        return self._snapshot
+
+    @property
+    def graph(self) -> Graph:
+        if self._graph is None:
+            self._graph = open_graph(self._snapshot or self.snapshot, self.engine, self.reporter)
+        return self._graph
+
+    def language(self, name: str) -> str:
+        """The code for a user's name of a language. The workspace's own codes need no slow look-up."""
+        snapshot = self._snapshot or self.snapshot
+        known = any(name in snapshot.meta(part).get("languages", ()) for part in snapshot.names())
+        return name if known else language_code(name)
+
+    def pair(self, source: str, target: str, **options: Any) -> Pair:
+        snapshot = self.snapshot
+        source, target = self.language(source), self.language(target)
+        if source == target:
+            raise UsageError(f"The source and the target are both {source}. Give two different languages.")
+        return Pair(snapshot, lambda: self.graph, self.reporter, source, target, **options)
+
+    @contextmanager
+    def change(self) -> Iterator[Change]:
+        """Commits the block's new parts as one, and brings the engines up to date with them."""
+        self.close()
+        with changing(self.path) as change:
+            yield change
+            self.close()
+        refresh_engines(self.snapshot, self.engine, self.reporter)
+
+    def close(self) -> None:
+        """Lets go of files and connections; the next verb opens them again."""
+        if self._graph is not None:
+            self._graph.close()
+        self._snapshot = self._graph = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.close()

@@ -1,0 +1,1 @@
+"""Word vectors: training, import, maps between languages, retrieval and senses."""

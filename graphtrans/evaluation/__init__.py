@@ -1,0 +1,1 @@
+"""Metrics, and the cause of each failure."""

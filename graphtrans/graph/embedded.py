@@ -1,0 +1,121 @@
+"""The embedded engine, LadybugDB: answers from an index file, with no server and no Java."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any
+
+from graphtrans.graph.index import connect, ensure_index, index_path
+from graphtrans.graph.protocol import Row, Table
+from graphtrans.graph.queries import WHOLE_LANGUAGE, starting_with
+from graphtrans.workspace.snapshot import Snapshot
+from graphtrans_loaders.errors import GraphtransError
+from graphtrans_loaders.progress import Reporter
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_TEXT_OR_COMMENT = re.compile(
+    r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`|//[^\r\n]*|/\*.*?\*/""", re.DOTALL
+)
+# A read-only LadybugDB still reads and writes other files, through LOAD FROM, CALL and statements such as COPY.
+_ONE_READ = re.compile(
+    r"(?is)\s*(MATCH|OPTIONAL|UNWIND|WITH|RETURN)\b(?!.*(LOAD\s+(FROM|WITH)|(?<![a-z_.])CALL\s))[^;]*[;\s]*"
+)
+
+
+class EmbeddedGraph:
+    name = "embedded"
+
+    def __init__(self, snapshot: Snapshot, reporter: Reporter) -> None:
+        self._snapshot, self._reporter = snapshot, reporter
+        self._rebuilt = False
+        ensure_index(snapshot, reporter)
+        try:
+            self._open()
+        except RuntimeError:
+            self._rebuild()
+
+    def _open(self) -> None:
+        self._database, self._connection = connect(index_path(self._snapshot), read_only=True)
+        self._prepared: dict[str, Any] = {}
+
+    def _rebuild(self) -> None:
+        self._reporter.note("The embedded index is damaged; it is being built again from the tables.")
+        self._rebuilt = True
+        index_path(self._snapshot).unlink(missing_ok=True)
+        ensure_index(self._snapshot, self._reporter)
+        self._open()
+
+    def _execute(self, cypher: str, parameters: dict[str, Any]) -> Any:
+        """Runs one of our own queries. A damaged file may open well and fail only here."""
+        try:
+            if cypher not in self._prepared:
+                self._prepared[cypher] = self._connection._prepare(cypher, parameters)
+            return self._connection.execute(self._prepared[cypher], parameters)
+        except RuntimeError as error:
+            if self._rebuilt or re.match("Binder|Parser|Buffer manager|Interrupted", str(error)):
+                raise GraphtransError(f"The embedded engine failed: {error}") from error
+        self.close()
+        self._rebuild()
+        return self._execute(cypher, parameters)
+
+    def rows(self, query: str, terms: Sequence[str], /, **parameters: Any) -> list[Row]:
+        # A look-up by key for each term is far faster here than one query with a list, which scans.
+        cypher = starting_with(query)
+        self._connection.set_max_threads_for_exec(1)
+        rows: list[Row] = []
+        for term in terms:
+            result = self._execute(cypher, {**parameters, "term": term})
+            columns = result.get_column_names()
+            rows.extend(dict(zip(columns, row, strict=True)) for row in result.get_all())
+        for column in [name for name, value in rows[0].items() if isinstance(value, Decimal)] if rows else ():
+            for row in rows:
+                row[column] = int(row[column])
+        return rows
+
+    def frame(self, query: str, lang: str, /, **parameters: Any) -> pl.DataFrame:
+        import polars as pl
+
+        self._connection.set_max_threads_for_exec(pl.thread_pool_size())
+        result = self._execute(starting_with(query, WHOLE_LANGUAGE), {**parameters, "source": lang})
+        frame: pl.DataFrame = result.get_as_pl()
+        return frame.with_columns(pl.selectors.decimal().cast(pl.Int64))
+
+    def read(self, cypher: str, parameters: Mapping[str, Any]) -> Table:
+        if not _ONE_READ.fullmatch(_TEXT_OR_COMMENT.sub(" ", cypher)):
+            raise GraphtransError("Only one query that reads the graph is allowed: MATCH ... RETURN ...")
+        try:
+            result: Any = self._connection.execute(cypher, dict(parameters))
+        except RuntimeError as error:
+            raise GraphtransError(f"The query failed: {error}") from error
+        columns = result.get_column_names()
+        return Table(columns, [dict(zip(columns, map(_plain, row), strict=True)) for row in result.get_all()])
+
+    def close(self) -> None:
+        self._prepared.clear()
+        self._connection.close()
+        self._database.close()
+
+
+def open_embedded(snapshot: Snapshot, reporter: Reporter) -> EmbeddedGraph:
+    return EmbeddedGraph(snapshot, reporter)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Decimal):
+        return int(value) if value == int(value) else float(value)
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if "_NODES" in value:
+        steps = [None] * (len(value["_NODES"]) + len(value["_RELS"]))
+        if len(value["_NODES"]) < len(value["_RELS"]):
+            return _plain(value["_RELS"])
+        steps[::2], steps[1::2] = value["_NODES"], value["_RELS"]
+        return _plain(steps)
+    is_element = "_LABEL" in value  # it also has the properties of other tables, as nulls
+    return {k: _plain(v) for k, v in value.items() if not (is_element and (k.startswith("_") or v is None))}

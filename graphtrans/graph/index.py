@@ -1,0 +1,119 @@
+"""Builds the embedded engine's file from the tables. It can always be deleted and built again."""
+
+from __future__ import annotations
+
+import json
+import shutil
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from graphtrans.graph.schema import EDGES, NODES, Columns
+from graphtrans.graph.tables import fingerprint, graph_parts, scan_table
+from graphtrans.workspace.manifest import read_manifest, replacing
+from graphtrans.workspace.snapshot import Snapshot
+from graphtrans_loaders.errors import GraphtransError
+from graphtrans_loaders.progress import Reporter
+
+if TYPE_CHECKING:
+    import ladybug
+
+_TYPES = {str: "STRING", int: "INT64", float: "DOUBLE", bool: "BOOLEAN"}
+_BATCH_ROWS = 4_000_000
+
+
+def index_path(snapshot: Snapshot) -> Path:
+    return snapshot.root / "index" / f"{fingerprint(snapshot)}.lbug"
+
+
+def connect(path: Path, read_only: bool) -> tuple[ladybug.Database, ladybug.Connection]:
+    import ladybug
+
+    size = path.stat().st_size if read_only else 2**36
+    database = ladybug.Database(
+        path,
+        read_only=read_only,
+        max_num_threads=0 if read_only else 1,  # COPY deadlocks on two threads
+        max_db_size=2 ** max(33, (2 * size).bit_length()),  # by default it maps 8 TiB
+    )
+    return database, ladybug.Connection(database)
+
+
+def ensure_index(snapshot: Snapshot, reporter: Reporter) -> None:
+    path = index_path(snapshot)
+    if path.exists():
+        return
+    if not graph_parts(snapshot):
+        raise GraphtransError(
+            f"{snapshot.root} holds no graph yet. Run `graphtrans load` or `graphtrans demo`."
+        )
+    import filelock
+
+    path.parent.mkdir(exist_ok=True)
+    with filelock.FileLock(path.parent / "builder.lock"):
+        if path.exists():
+            return
+        for leftover in path.parent.glob(".partial-*"):
+            leftover.unlink()
+        with replacing(path) as scratch:
+            try:
+                _build(snapshot, scratch, reporter)
+            except RuntimeError as error:
+                raise GraphtransError(f"The embedded index could not be built: {error}") from error
+        folders = [snapshot.folder(name).name for name in graph_parts(snapshot)]
+        path.with_suffix(".json").write_text(json.dumps(folders), encoding="utf-8")
+        committed = index_path(Snapshot(snapshot.root, read_manifest(snapshot.root)))
+        for other in [*path.parent.glob("*.lbug"), *path.parent.glob("*.json")]:
+            if other.stem not in (path.stem, committed.stem):
+                with suppress(OSError):  # Windows keeps a file that a reader has open
+                    other.unlink()
+
+
+def _build(snapshot: Snapshot, path: Path, reporter: Reporter) -> None:
+    parts = graph_parts(snapshot)
+    held = _copy_earlier_index(snapshot, path)
+    new = [name for name in parts if name not in held]
+    database, connection = connect(path, read_only=False)
+    try:
+        if not held:
+            for statement in _schema():
+                connection.execute(statement)
+        with reporter.task("Indexing the graph", len(NODES) + len(EDGES)) as advance:
+            for table in (*NODES, *EDGES):
+                rows = scan_table(snapshot, table, new)
+                if held and table in NODES:
+                    rows = rows.join(scan_table(snapshot, table, held).select("id"), on="id", how="anti")
+                for batch in rows.collect_batches(chunk_size=_BATCH_ROWS):
+                    if len(batch):
+                        connection.execute(f"COPY {table} FROM $rows", {"rows": batch.rechunk()})
+                advance(1)
+    finally:
+        connection.close()
+        database.close()
+
+
+def _copy_earlier_index(snapshot: Snapshot, path: Path) -> list[str]:
+    """Starts from an index that lacks only some parts, if there is one, and names the parts it holds."""
+    names = {snapshot.folder(name).name: name for name in graph_parts(snapshot)}
+    for listing in path.parent.glob("*.json"):
+        with suppress(OSError, ValueError):
+            folders = json.loads(listing.read_bytes())
+            if set(folders) < set(names) and folders[0] == next(iter(names)):
+                shutil.copyfile(listing.with_suffix(".lbug"), path)
+                return [names[folder] for folder in folders]
+    return []
+
+
+def _schema() -> list[str]:
+    def declare(columns: Columns) -> list[str]:
+        return [f"`{name}` {_TYPES[kind]}" for name, kind in columns.items()]
+
+    nodes = {name: [*declare(columns), "PRIMARY KEY (id)"] for name, columns in NODES.items()}
+    edges = {
+        name: [f"FROM {edge.start} TO {edge.end}", *declare(edge.columns)] for name, edge in EDGES.items()
+    }
+    return [
+        f"CREATE {kind} TABLE {name} ({', '.join(items)})"
+        for kind, tables in (("NODE", nodes), ("REL", edges))
+        for name, items in tables.items()
+    ]

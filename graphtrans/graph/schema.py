@@ -1,0 +1,54 @@
+"""The graph's tables, from which both engines make their schema and their bulk load.
+
+Any part of a workspace adds to the graph by holding `graph/<table>/*.parquet` with these columns. An edge
+table also has `start` and `end`, the ids of its nodes. No value is null: an unknown text is empty.
+"""
+
+from dataclasses import dataclass
+
+Columns = dict[str, type]
+
+
+@dataclass(frozen=True)
+class Edge:
+    start: str
+    end: str
+    columns: Columns
+
+
+NODES: dict[str, Columns] = {
+    "Term": {"id": str, "lang": str, "text": str, "uses": int, "links": int},
+    "Article": {"id": str, "lang": str, "title": str, "disambiguation": bool},
+    "Sense": {"id": str, "name": str},
+}
+
+EDGES: dict[str, Edge] = {
+    "ANCHOR": Edge(
+        "Term",
+        "Article",
+        {"count": int, "prose_count": int, "p_article": float, "p_term": float, "rank": int, "spelling": str},
+    ),
+    "INTERWIKI": Edge("Article", "Article", {"weight": float}),
+    "TRANSLATES": Edge(
+        "Term",
+        "Term",
+        {
+            "dictionary": str,
+            "source_pos": str,
+            "target_pos": str,
+            "sense": str,
+            "p_forward": float,
+            "p_backward": float,
+            "spelling": str,
+        },
+    ),
+    "HAS_SENSE": Edge("Term", "Sense", {"share": float}),
+    "ABOUT": Edge("Sense", "Article", {}),
+    "INFERRED": Edge(
+        "Term", "Term", {"score": float, "path_score": float, "map_score": float, "pivots": str, "kept": bool}
+    ),
+}
+
+
+def columns_of(table: str) -> Columns:
+    return NODES[table] if table in NODES else {"start": str, "end": str, **EDGES[table].columns}

@@ -1,0 +1,1 @@
+"""Turns the evidence of all methods into one calibrated probability."""

@@ -1,0 +1,1 @@
+"""The folder that holds a user's data: manifest, parts, atomic changes and the lock."""

@@ -1,0 +1,87 @@
+"""Changes to a workspace: built beside the old state, then swapped in whole, one writer at a time."""
+
+import re
+import shutil
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from graphtrans.workspace.manifest import MANIFEST, Part, flush_to_disk, read_manifest, write_manifest
+from graphtrans.workspace.snapshot import PARTS, READERS, Snapshot
+from graphtrans_loaders.errors import GraphtransError
+
+LOCK = "writer.lock"
+_OUR_FOLDER = re.compile(r"[\w.-]+-[0-9a-f]{12}")
+
+
+class Change(Snapshot):
+    """The next state. It reads like any snapshot, with its new parts in place."""
+
+    def create(self, name: str, meta: dict[str, Any] | None = None, needs: Iterable[str] = ()) -> Path:
+        """An empty folder for a new or replaced part. `self.meta(name)` may be updated until the commit."""
+        parts = self.manifest.parts
+        folder = f"{re.sub(r'[^A-Za-z0-9.]+', '-', name)[:60]}-{uuid.uuid4().hex[:12]}"
+        parts[name] = Part(folder, dict(meta or {}), {need: parts[need].folder for need in needs})
+        self._cache.clear()
+        self.folder(name).mkdir()
+        return self.folder(name)
+
+    def remove(self, name: str) -> None:
+        self.manifest.parts.pop(name, None)
+        self._cache.clear()
+
+
+@contextmanager
+def changing(root: Path) -> Iterator[Change]:
+    """Commits when the block ends; after an exception or a kill the old state is whole."""
+    import filelock
+
+    read_manifest(root)  # refuses what is no workspace before anything is written there
+    existed = root.exists()
+    for folder in (PARTS, READERS):
+        (root / folder).mkdir(parents=True, exist_ok=True)
+    try:
+        lock = filelock.FileLock(root / LOCK).acquire(timeout=0)
+    except filelock.Timeout:
+        raise GraphtransError(f"Another graphtrans is changing {root}. Try again when it is done.") from None
+    try:
+        with lock:
+            _sweep(root)
+            try:
+                change = Change(root, read_manifest(root))
+                before = dict(change.manifest.parts)
+                yield change
+                if change.manifest.parts != before:
+                    _commit(change, before)
+            finally:
+                _sweep(root)
+    finally:
+        if not existed and not (root / MANIFEST).exists():
+            shutil.rmtree(root, ignore_errors=True)
+
+
+def _commit(change: Change, before: dict[str, Part]) -> None:
+    for name, part in change.manifest.parts.items():
+        if before.get(name) != part:
+            for path in filter(Path.is_file, change.folder(name).rglob("*")):
+                flush_to_disk(path)
+    change.manifest.generation += 1
+    write_manifest(change.root, change.manifest)
+
+
+def _sweep(root: Path) -> None:
+    """Removes the folders that neither the manifest nor a living reader names."""
+    import psutil
+
+    keep = {part.folder for part in read_manifest(root).parts.values()}
+    for lease in (root / READERS).glob("[0-9]*-" + "[0-9a-f]" * 8):
+        with suppress(OSError, ValueError):
+            if psutil.pid_exists(int(lease.name.partition("-")[0])):
+                keep.update(lease.read_text(encoding="utf-8").splitlines())
+            else:
+                lease.unlink()
+    for folder in (root / PARTS).iterdir():
+        if folder.name not in keep and _OUR_FOLDER.fullmatch(folder.name):
+            shutil.rmtree(folder, ignore_errors=True)

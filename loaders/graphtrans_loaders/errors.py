@@ -1,0 +1,13 @@
+"""The exceptions that users see. Each message says what happened, where, and what to do next."""
+
+
+class GraphtransError(Exception):
+    """The root of all our errors; the command line prints it and exits with status 1."""
+
+
+class InputError(GraphtransError):
+    """A file cannot be read as what it should be."""
+
+
+class UsageError(GraphtransError):
+    """The call itself is wrong; the command line exits with status 2."""
