@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _TEXT_OR_COMMENT = re.compile(
     r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`|//[^\r\n]*|/\*.*?\*/""", re.DOTALL
 )
-# A read-only LadybugDB still reads and writes other files, through LOAD FROM, CALL and statements such as COPY.
+# A read-only LadybugDB still reaches other files, through LOAD FROM, CALL and statements such as COPY.
 _ONE_READ = re.compile(
     r"(?is)\s*(MATCH|OPTIONAL|UNWIND|WITH|RETURN)\b(?!.*(LOAD\s+(FROM|WITH)|(?<![a-z_.])CALL\s))[^;]*[;\s]*"
 )

@@ -1,0 +1,1 @@
+"""Bilingual dictionaries, each format read into one table of entries."""

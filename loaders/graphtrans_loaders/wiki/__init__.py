@@ -1,0 +1,1 @@
+"""Wikimedia's files: XML dumps, SQL tables, site information and Wikidata."""
