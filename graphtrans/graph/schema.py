@@ -39,6 +39,8 @@ EDGES: dict[str, Edge] = {
             "sense": str,
             "p_forward": float,
             "p_backward": float,
+            "translations": int,
+            "back_translations": int,
             "spelling": str,
         },
     ),
