@@ -1,0 +1,71 @@
+"""Row-wise arithmetic on matrices that may be too large to multiply at once."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+
+BLOCK_CELLS = 2**24
+_GROUP = 32
+
+
+def unit(matrix: Floats) -> Floats:
+    """The rows at length one; a row of zeros stays so."""
+    scaled: Floats = matrix / np.maximum(lengths(matrix), 1e-12)[..., None]
+    return scaled.astype(np.float32, copy=False)
+
+
+def lengths(matrix: Floats) -> Floats:
+    result: Floats = np.sqrt(np.einsum("...i,...i->...", matrix, matrix))
+    return result
+
+
+def blocks(rows: int, width: int) -> Iterator[slice]:
+    """Runs of rows, each small enough to hold at this width."""
+    step = max(1, BLOCK_CELLS // max(width, 1))
+    return (slice(start, min(start + step, rows)) for start in range(0, rows, step))
+
+
+def top_columns(scores: Floats, k: int) -> Ints:
+    """Each row's k highest columns, best first."""
+    rows, width = scores.shape
+    if width < 4 * k * _GROUP:
+        return np.argsort(-scores, axis=1, kind="stable")[:, :k]
+    # The k best cells lie in the k groups with the highest maxima, and a maximum is much cheaper than a sort.
+    groups = width // _GROUP
+    maxima = scores[:, : groups * _GROUP].reshape(rows, _GROUP, groups).max(axis=1)
+    best = np.argpartition(maxima, -k, axis=1)[:, -k:]
+    grouped = (best[:, None, :] + groups * np.arange(_GROUP)[:, None]).reshape(rows, k * _GROUP)
+    rest = np.broadcast_to(np.arange(groups * _GROUP, width), (rows, width % _GROUP))
+    columns = np.hstack([grouped, rest])
+    chosen = np.argpartition(np.take_along_axis(scores, columns, axis=1), -k, axis=1)[:, -k:]
+    columns = np.sort(np.take_along_axis(columns, chosen, axis=1), axis=1)
+    order = np.argsort(-np.take_along_axis(scores, columns, axis=1), axis=1, kind="stable")
+    return np.take_along_axis(columns, order, axis=1)
+
+
+def nearest(
+    queries: Floats, matrix: Floats, k: int, scale: Floats | None = None, shift: Floats | None = None
+) -> tuple[Ints, Floats]:
+    """For each query the k rows with the highest `(query . row + its offset) * scale - shift`, and those scores.
+
+    A query that is one longer than the matrix's rows has its offset last.
+    """
+    width = matrix.shape[1]
+    k = min(k, len(matrix))
+    rows, values = np.empty((len(queries), k), np.int64), np.empty((len(queries), k), np.float32)
+    for block in blocks(len(queries), min(len(matrix), BLOCK_CELLS // 256)):
+        scores = queries[block, :width] @ matrix.T
+        if queries.shape[1] > width:
+            scores += queries[block, width:]
+        if scale is not None:
+            scores *= scale
+        if shift is not None:
+            scores -= shift
+        rows[block] = top_columns(scores, k)
+        values[block] = np.take_along_axis(scores, rows[block], axis=1)
+    return rows, values

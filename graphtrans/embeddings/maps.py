@@ -1,0 +1,81 @@
+"""The fitted map between two languages' vectors, as a workspace stores it."""
+
+import json
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from graphtrans.embeddings.space import Projection, Side, Space
+from graphtrans.embeddings.vectors import Vectors, load_array, open_vectors
+from graphtrans.workspace.snapshot import Snapshot
+from graphtrans_loaders.errors import GraphtransError
+
+
+@dataclass(frozen=True, slots=True)
+class Seed:
+    source: str
+    target: str
+    origin: str
+    """`file` for a pair that the user gave; else `graph`, `direct`, `triangles` or `spelling`."""
+
+    def reversed(self) -> "Seed":
+        return Seed(self.target, self.source, self.origin)
+
+
+class Map(Space):
+    def __init__(self, source: Side, target: Side, folder: Path, meta: dict[str, Any]) -> None:
+        super().__init__(source, target, meta["retrieval"])
+        self.folder, self.meta = folder, meta
+        self.is_reversed: bool = meta["languages"][0] != source.vectors.lang
+        self.accuracy: float | None = meta["accuracy"]
+        """Hit@1 on held-out seeds, in the direction that was fitted; None if there were too few."""
+
+    @cached_property
+    def seeds(self) -> list[Seed]:
+        """The pairs that the map was fitted on, without those that self-learning added."""
+        seeds = [Seed(*seed) for seed in json.loads((self.folder / "seeds.json").read_bytes())]
+        return [seed.reversed() for seed in seeds] if self.is_reversed else seeds
+
+
+def save_side(folder: Path, side: Side) -> None:
+    np.save(
+        folder / f"{side.vectors.lang}.projection.npy", np.vstack([side.project.mean, side.project.matrix])
+    )
+    if side.stored is not None:
+        np.save(folder / f"{side.vectors.lang}.words.npy", side.stored)
+
+
+def load_side(folder: Path, vectors: Vectors) -> Side:
+    projection, words = (folder / f"{vectors.lang}.{name}.npy" for name in ("projection", "words"))
+    rows = load_array(projection)
+    return Side(vectors, Projection(rows[0], rows[1:]), load_array(words) if words.exists() else None)
+
+
+def map_part(snapshot: Snapshot, source: str, target: str) -> str | None:
+    """The fresh map that serves this direction: its own, else that of the reverse."""
+    return next(filter(snapshot.is_fresh, (f"map/{source}-{target}", f"map/{target}-{source}")), None)
+
+
+def has_map(snapshot: Snapshot, source: str, target: str) -> bool:
+    return map_part(snapshot, source, target) is not None
+
+
+def open_map(snapshot: Snapshot, source: str, target: str, hidden: Collection[str] = ()) -> Map:
+    """With `hidden` source words, it is refitted in memory if a dictionary gave seeds for any of them."""
+    vectors = open_vectors(snapshot, source), open_vectors(snapshot, target)
+    part = map_part(snapshot, source, target)
+    if part is None:
+        stale = f"map/{source}-{target}" in snapshot or f"map/{target}-{source}" in snapshot
+        problem = "is older than the data that it was fitted on" if stale else "has not been fitted"
+        raise GraphtransError(
+            f"The map from {source} to {target} {problem}. Run `graphtrans align --from {source} --to {target}`."
+        )
+    folder, meta = snapshot.folder(part), snapshot.meta(part)
+    return snapshot.cached(
+        ("map", source, target),
+        lambda: Map(load_side(folder, vectors[0]), load_side(folder, vectors[1]), folder, meta),
+    )

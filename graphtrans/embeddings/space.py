@@ -1,0 +1,199 @@
+"""Two languages in one space: who is near whom, corrected for hubs (CSLS, Conneau et al. 2018)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from graphtrans.embeddings.arrays import Floats, Ints, blocks, lengths, nearest, top_columns, unit
+from graphtrans.embeddings.vectors import Vectors
+
+Retrieval = Literal["nn", "gc", "csls"]
+
+REFERENCE_WORDS = 15_000
+"""A word's surroundings are measured against this many of the other language's commonest words."""
+CSLS_NEIGHBOURS = 10
+GC_SHORTLIST = 50
+
+
+@dataclass(frozen=True)
+class Projection:
+    mean: Floats
+    matrix: Floats
+
+    def __call__(self, vectors: Floats) -> Floats:
+        """Unit points in the shared space. A row of zeros, which means no vector, stays so."""
+        return unit((vectors - self.mean * vectors.any(axis=-1, keepdims=True)) @ self.matrix)
+
+
+@dataclass(frozen=True)
+class Placed:
+    """Words or vectors in the shared space. One without a vector has a point of zeros, and NaN for the rest."""
+
+    points: Floats
+    radius: Floats
+    """The mean cosine to the ten nearest words of the other language: high for a hub."""
+    best: Floats
+    """The highest CSLS with any reference word of the other language."""
+
+    def __getitem__(self, index: Ints | slice) -> "Placed":
+        return Placed(self.points[index], self.radius[index], self.best[index])
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Arrays of one shape, a cell a pair; NaN where a word has no vector."""
+
+    cosine: Floats
+    csls: Floats
+    source_best: Floats
+    target_best: Floats
+    """Where `csls` reaches this, the target translates back to the source."""
+
+
+class Side:
+    """One language's half of a shared space. What has not been stored is worked out on demand."""
+
+    other: "Side"
+
+    def __init__(self, vectors: Vectors, project: Projection, stored: Floats | None = None) -> None:
+        self.vectors = vectors
+        self.project = project
+        self.stored = stored
+        """What `measure` gave."""
+
+    def place(self, words: Sequence[str], guess: bool = True) -> Placed:
+        rows = self.vectors.rows(words)
+        points = self.project(self.vectors.lookup(words, guess))
+        radius, best = np.full((2, len(words)), np.nan, np.float32)
+        known = (rows >= 0) & (self.stored is not None)
+        if self.stored is not None:
+            radius[known], best[known] = self.stored[1:, rows[known]]
+        if (rest := ~known & points.any(axis=1)).any():
+            radius[rest], best[rest] = self._surroundings(points[rest])
+        return Placed(points, radius, best)
+
+    def place_vectors(self, vectors: Floats) -> Placed:
+        """For any unit vectors of this language's space, such as those of senses."""
+        points = self.project(vectors)
+        radius, best = np.where(points.any(axis=1), self._surroundings(points), np.float32("nan"))
+        return Placed(points, radius, best)
+
+    def measure(self) -> Floats:
+        """Three rows: each word's scale, radius and best CSLS. This is the slow part of `align`."""
+        matrix = self.vectors.matrix
+        parts = [self._surroundings(self.project(matrix[block])) for block in blocks(*matrix.shape)]
+        return np.vstack([self.scale, np.hstack(parts)])
+
+    def nearest(
+        self, points: Floats, k: int, among: int | None = None, shift: Floats | None = None
+    ) -> tuple[Ints, Floats]:
+        """The k words with the highest cosine less shift."""
+        scale = self.scale[:among]
+        shift = None if shift is None else shift[:among]
+        return nearest(self._pulled_back(points), self.vectors.matrix[:among], k, scale, shift)
+
+    def cosines(self, points: Floats) -> Floats:
+        """With each reference word."""
+        queries = self._pulled_back(points)
+        scores: Floats = queries[:, :-1] @ self.vectors.matrix[:REFERENCE_WORDS].T
+        scores += queries[:, -1:]
+        scores *= self.scale[:REFERENCE_WORDS]
+        return scores
+
+    @cached_property
+    def scale(self) -> Floats:
+        """What brings each word to length one after the projection."""
+        if self.stored is not None:
+            return np.asarray(self.stored[0])
+        matrix, project = self.vectors.matrix, self.project
+        parts = [lengths((matrix[block] - project.mean) @ project.matrix) for block in blocks(*matrix.shape)]
+        return 1 / np.maximum(np.concatenate(parts), np.float32(1e-12))
+
+    @cached_property
+    def radii(self) -> Floats:
+        if self.stored is None:
+            self.stored = self.measure()
+        return np.asarray(self.stored[1])
+
+    @cached_property
+    def _reference_radii(self) -> Floats:
+        if self.stored is not None:
+            return np.asarray(self.stored[1, :REFERENCE_WORDS])
+        points = self.project(self.vectors.matrix[:REFERENCE_WORDS])
+        return np.asarray(self.other.nearest(points, CSLS_NEIGHBOURS, REFERENCE_WORDS)[1].mean(axis=1))
+
+    def _pulled_back(self, points: Floats) -> Floats:
+        """Queries against the stored vectors, with offsets, so that no projected copy has to be kept."""
+        queries = points @ self.project.matrix.T
+        return np.column_stack([queries, -queries @ self.project.mean])
+
+    def _surroundings(self, points: Floats) -> Floats:
+        result = np.empty((2, len(points)), np.float32)
+        for block in blocks(len(points), 4 * REFERENCE_WORDS):
+            scores = self.other.cosines(points[block])
+            radius = np.take_along_axis(scores, top_columns(scores, CSLS_NEIGHBOURS), axis=1).mean(axis=1)
+            scores -= self.other._reference_radii / 2
+            result[:, block] = radius, 2 * scores.max(axis=1) - radius
+        return result
+
+
+class Space:
+    """A direction of translation through a shared space."""
+
+    def __init__(self, source: Side, target: Side, retrieval: Retrieval = "csls") -> None:
+        self.source, self.target, self.retrieval = source, target, retrieval
+        source.other, target.other = target, source
+
+    def top(self, sources: Placed, k: int, among: int | None = None) -> Ints:
+        """Each source's k best target rows, of all or of the `among` commonest. -1 if it has no vector."""
+        return self.retrieve(sources.points, k, among)[0]
+
+    def retrieve(self, points: Floats, k: int, among: int | None = None) -> tuple[Ints, Floats]:
+        """Target rows, best first by this space's retrieval, and their cosines."""
+        if self.retrieval == "csls":
+            rows, values = self.target.nearest(points, k, among, self.target.radii / 2)
+            cosines = values + self.target.radii[rows] / 2
+        elif self.retrieval == "gc":
+            rows, cosines = self.target.nearest(points, max(k, GC_SHORTLIST), among)
+            order = np.argsort(self.ranks_from_target(rows, cosines) - cosines, axis=1, kind="stable")[:, :k]
+            rows, cosines = np.take_along_axis(rows, order, 1), np.take_along_axis(cosines, order, 1)
+        else:
+            rows, cosines = self.target.nearest(points, k, among)
+        return np.where(points.any(axis=1)[:, None], rows, -1), cosines
+
+    def ranks_from_target(self, rows: Ints, cosines: Floats) -> Ints:
+        """How many reference words are nearer to each target than its source is (Dinu et al. 2015)."""
+        ranks = np.empty(rows.size, np.int64)
+        by_target = np.argsort(rows, axis=None)
+        for block in blocks(rows.size, REFERENCE_WORDS):
+            cells = by_target[block]
+            targets, places = np.unique(rows.flat[cells], return_inverse=True)
+            rivals = self.source.cosines(self.target.project(self.target.vectors.matrix[targets]))
+            ranks[cells] = np.count_nonzero(rivals[places] > cosines.flat[cells][:, None] + 1e-5, axis=1)
+        return ranks.reshape(rows.shape)
+
+    def score(self, sources: Sequence[str], targets: Sequence[str], guess_targets: bool = False) -> Scores:
+        """For pairs of normalised words. Guessing an unknown word's vector loads the lemmatiser."""
+        (left, left_at), (right, right_at) = _distinct(sources), _distinct(targets)
+        return compare(self.source.place(left), self.target.place(right, guess_targets), left_at, right_at)
+
+
+def compare(sources: Placed, targets: Placed, source_at: Ints, target_at: Ints) -> Scores:
+    """Scores the pairs `sources[source_at[i]]`, `targets[target_at[i]]`."""
+    cosine = np.empty(len(source_at), np.float32)
+    for block in blocks(len(cosine), 8 * sources.points.shape[1]):
+        cosine[block] = np.einsum(
+            "ij,ij->i", sources.points[source_at[block]], targets.points[target_at[block]]
+        )
+    csls = 2 * cosine - sources.radius[source_at] - targets.radius[target_at]
+    cosine[np.isnan(csls)] = np.nan
+    return Scores(cosine, csls, sources.best[source_at], targets.best[target_at])
+
+
+def _distinct(words: Sequence[str]) -> tuple[list[str], Ints]:
+    places: dict[str, int] = {}
+    at = np.array([places.setdefault(word, len(places)) for word in words], np.int64)
+    return list(places), at
