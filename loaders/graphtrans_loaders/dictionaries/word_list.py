@@ -1,0 +1,101 @@
+"""Word lists: two columns with optional POS and sense, Apertium's six columns, and wikt2dict's output."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from graphtrans_loaders.dictionaries.entries import BATCH_ROWS, DictionaryFile, served_by
+from graphtrans_loaders.dictionaries.pos import universal_pos
+from graphtrans_loaders.dictionaries.sources import LICENCES, known_source, languages_of
+from graphtrans_loaders.errors import InputError
+from graphtrans_loaders.grids import Grid, grids_of, read_bytes
+from graphtrans_loaders.languages import find_language
+from graphtrans_loaders.pair_columns import PairColumns, find_pairs, languages_in_name, unsplit_line
+from graphtrans_loaders.progress import Reporter
+from graphtrans_loaders.sheets import note_titles
+
+if TYPE_CHECKING:
+    import polars as pl
+
+# A checksum and its file; a line of a multistream index.
+_NO_PAIR = re.compile(r"[0-9a-f]{32,}\s|\d+:\d+:")
+
+
+def recognise(path: Path, head: bytes, given: tuple[str, ...]) -> DictionaryFile | None:
+    named = languages_in_name(path)
+    try:
+        found = find_pairs(grids_of(head, path, Reporter()), given or named or ())
+    except InputError:
+        if named or path.suffix.lower() in (".tsv", ".csv", ".xlsx"):
+            raise
+        return None
+    if found is None or any(_NO_PAIR.match(line) for line in found[0].lines[:3]):
+        return None
+    columns = found[1]
+    if columns.source_lang is not None and columns.target_lang is not None:
+        name = _name(path) if columns.has_header else "apertium" if columns.source == 0 else "wiktionary"
+        return DictionaryFile(path, "word list", name, LICENCES.get(name, ""))
+    languages = columns.languages or languages_of(path, given)
+    return DictionaryFile(path, "word list", _name(path), LICENCES.get(_name(path), ""), (), languages)
+
+
+def _name(path: Path) -> str:
+    """The file's, less what saving or copying it adds: `en-nl (1).csv` is a copy of `en-nl.tsv.gz`."""
+    stem = re.sub(r"(\.(tsv|csv|txt|tab|xlsx?|ods|gz|bz2|xz))+$", "", path.name, flags=re.IGNORECASE)
+    return known_source(path) or re.sub(r"( \(\d+\)|[-_ ]+copy( \d+)?)+$", "", stem, flags=re.IGNORECASE)
+
+
+def read(file: DictionaryFile, reporter: Reporter, languages: Collection[str]) -> Iterator[pl.DataFrame]:
+    import polars as pl
+
+    found = find_pairs(grids_of(read_bytes(file.path), file.path, reporter), file.languages)
+    if found is None:
+        return
+    grid, columns = found
+    note_titles(grid, columns, file.path, reporter)
+    wanted = sorted(served_by(languages))
+    for start in range(columns.after, len(grid.lines), BATCH_ROWS):
+        frame = _entries(file, grid, columns, start)
+        if wanted and not file.languages and columns.source_pos is None:
+            frame = frame.filter(pl.all_horizontal(pl.col("source_lang", "target_lang").is_in(wanted)))
+        yield frame
+
+
+def _entries(file: DictionaryFile, grid: Grid, columns: PairColumns, start: int) -> pl.DataFrame:
+    import polars as pl
+
+    lines = pl.Series(grid.lines[start : start + BATCH_ROWS], dtype=pl.String)
+    cells = lines.str.split("\t")
+    unsplit = ((cells.list.len() == 1) & (lines.str.strip_chars() != "")).arg_true()
+    if len(unsplit):
+        raise unsplit_line(file.path, start + unsplit[0] + 1, lines[unsplit[0]])
+
+    def column(number: int | None) -> pl.Series:
+        if number is None:
+            return pl.repeat("", len(lines), eager=True)
+        return cells.list.get(number, null_on_oob=True).fill_null("")
+
+    def mapped(number: int | None, convert: Callable[[str], str | None]) -> pl.Series:
+        values = column(number)
+        mapping = {value: convert(value.strip()) if value.strip() else "" for value in values.unique()}
+        return values.replace_strict(mapping, return_dtype=pl.String)
+
+    frame = pl.DataFrame(
+        {
+            "source_lang": file.languages[0]
+            if file.languages
+            else mapped(columns.source_lang, find_language),
+            "source_spelling": column(columns.source),
+            "source_pos": mapped(columns.source_pos, universal_pos),
+            "target_lang": file.languages[1]
+            if file.languages
+            else mapped(columns.target_lang, find_language),
+            "target_spelling": column(columns.target),
+            "target_pos": mapped(columns.target_pos, universal_pos),
+            "sense": column(columns.sense).str.replace(r"^\s*\((.*)\)\s*$", "${1}"),
+        }
+    )
+    return frame.filter(pl.all_horizontal(pl.col("source_lang", "target_lang") != ""))

@@ -1,0 +1,173 @@
+"""Turns a typed or saved file into rows of cells, whatever its encoding, separator or container."""
+
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from graphtrans_loaders.errors import InputError
+from graphtrans_loaders.files import lines, open_bytes
+from graphtrans_loaders.limits import MAX_LINE_BYTES
+from graphtrans_loaders.progress import Reporter
+
+HEAD_BYTES = 2**16
+BROKEN = "\ufffd"
+"""Stands in a text for bytes that are not UTF-8."""
+
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_SEPARATORS = ("\t", ";", ",", "|", " = ", " - ", " – ")
+_COMMENT = re.compile(r"^# +\w[^\t\n]*\t*$", re.MULTILINE)
+_HINT = re.compile(r'"?sep=(.)"?$', re.MULTILINE)
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    def cell(self, column: int | None) -> str:
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+
+@dataclass(frozen=True)
+class Grid:
+    lines: list[str]
+    """One for each of the file's lines, with tabs between the cells and no quoting."""
+    separator: str
+    """The file's own; a tab for a workbook, and empty where none was found."""
+
+    def rows(self, after: int = 0) -> Iterator[Row]:
+        """The rows that hold anything, below the given line."""
+        for number, line in enumerate(islice(self.lines, after, None), after + 1):
+            if line.strip():
+                yield Row(number, [cell.strip() for cell in line.split("\t")])
+
+    def head(self, count: int = 200, after: int = 0) -> list[Row]:
+        return list(islice(self.rows(after), count))
+
+    def has_gap_above(self, row: Row) -> bool:
+        return row.line == 1 or not self.lines[row.line - 2].strip()
+
+
+def read_bytes(path: Path, *, head_only: bool = False) -> bytes:
+    if str(path) == "-":
+        return b"".join(lines(sys.stdin.buffer, path))
+    with open_bytes(path) as stream:
+        data = stream.read(HEAD_BYTES)
+        if data.startswith(_WORKBOOKS):
+            return data + stream.read()
+        if head_only:
+            is_cut = len(data) == HEAD_BYTES and b"\0" not in data
+            return data[: data.rfind(b"\n") + 1] if is_cut else data
+        data += stream.read(MAX_LINE_BYTES)
+        if len(data) <= MAX_LINE_BYTES:
+            return data
+        stream.seek(0)
+        return b"".join(lines(stream, path))
+
+
+def decode(data: bytes, path: Path, reporter: Reporter) -> str:
+    """The text, with plain line ends. UTF-8 with a few bad bytes stays UTF-8, and has BROKEN for them."""
+    text = data.decode("utf-8", errors="replace")
+    broken = text.count(BROKEN) - data.count(BROKEN.encode())
+    if "\0" in text[:4] or (broken and 2 * broken >= len(text) - len(text.encode("ascii", "ignore"))):
+        from charset_normalizer import from_bytes
+
+        match = from_bytes(data).best()
+        if match is None:
+            raise InputError(f"{path} is not text in an encoding that we know. Save it as UTF-8 or xlsx.")
+        if not match.bom:
+            reporter.note(f"{path} was read as {match.encoding}. If letters look wrong, save it as UTF-8.")
+        text = str(match)
+    return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def grids_of(data: bytes, path: Path, reporter: Reporter) -> list[Grid]:
+    """A text file's one grid, or a workbook's sheets with the fullest first."""
+    if data.startswith(_WORKBOOKS):
+        return _workbook(data, path)
+    text = decode(data, path, reporter)
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InputError(f"{path}, line {line:,}, has a NUL byte, so it is not text. Is it the right file?")
+    if hint := _HINT.match(text):
+        return [split(text[hint.end() :], hint[1])]
+    if "# " in text:
+        text = _COMMENT.sub("", text)
+    return [split(text, _separator(text[:HEAD_BYTES]))]
+
+
+def split(text: str, separator: str) -> Grid:
+    has_quotes = '"' in text
+    if has_quotes:
+        text = _unquote(text, separator or "\t")
+    if separator not in ("", "\t"):
+        text = text.replace("\t", " ").replace(separator, "\t")
+    if not has_quotes:
+        return Grid(text.split("\n"), separator)
+    found = []
+    for line in text.replace("\0", separator.strip("\t") or " ").split("\n"):
+        found += [line.replace("\r", " "), *[""] * line.count("\r")]
+    return Grid(found, separator)
+
+
+def _unquote(text: str, separator: str) -> str:
+    """Removes the quotes around whole cells, inside which a separator becomes NUL and a line break CR.
+
+    Unlike the csv module, this leaves a stray quote as it is, and does not let it swallow the next rows.
+    """
+
+    def content(match: re.Match[str]) -> str:
+        cell = match[1]
+        spans_rows = "\n" in cell and ("\t" in cell or cell.startswith(("\n", separator)))
+        if spans_rows or cell == "\t":
+            return match[0]
+        return cell.replace('""', '"').replace(separator, "\0").replace("\n", "\r")
+
+    edge = re.escape(separator)
+    return re.sub(rf'(?m)(?:^|(?<={edge})) *+"((?:[^"]++|"")*+)" *+(?={edge}|$)', content, text)
+
+
+def _separator(sample: str) -> str:
+    """The mark that splits the most lines alike, if it splits at least half of them."""
+
+    def evenness(separator: str) -> float:
+        rows = split(sample, separator).head()
+        widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
+        if not widths or 2 * widths.total() < len(rows):
+            return 0
+        return max(widths.values()) / len(rows)
+
+    outside_quotes = re.sub(r'"[^"\t\n]+\t[^"\n]+"', "", sample)
+    if "\t" in outside_quotes and evenness("\t"):
+        return "\t"
+    best = max((mark for mark in _SEPARATORS[1:] if mark in sample), key=evenness, default="")
+    return best if best and evenness(best) else ""
+
+
+def _workbook(data: bytes, path: Path) -> list[Grid]:
+    import fastexcel
+
+    try:
+        book = fastexcel.read_excel(data)
+        sheets = [
+            book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string") for name in book.sheet_names
+        ]
+        frames = [sheet.to_polars() for sheet in sheets if sheet.visible == "visible"]
+    except fastexcel.FastExcelError as error:
+        raise InputError(
+            f"{path} is not a workbook that we can read. Unpack it if it is an archive, "
+            "or save it again as xlsx without a password."
+        ) from error
+    frames.sort(key=lambda frame: frame.height * frame.width, reverse=True)
+    return [
+        Grid(["\t".join(" ".join((cell or "").split()) for cell in row) for row in frame.iter_rows()], "\t")
+        for frame in frames
+    ] or [Grid([], "\t")]
