@@ -1,0 +1,104 @@
+"""From a batch of pages to its rows of the tables pages, anchors, langlinks, uses and corpus."""
+
+import polars as pl
+
+from graphtrans_loaders.wiki.links import IS_TOO_LONG, link_pattern, parse_links
+from graphtrans_loaders.wiki.markup import linkable
+from graphtrans_loaders.wiki.prose import corpus_tables, text_lines
+from graphtrans_loaders.wiki.site import Site
+from graphtrans_loaders.wiki.tables import Batch
+from graphtrans_loaders.wiki.titles import only_articles, parse_targets
+
+# The magic word normally sits in a template, so without page_props we go by the templates' usual names.
+_DISAMBIGUATION_TEMPLATES = """
+    disambig(?:uation|ua)? dab disamb geodis hndis [a-z ]{3,30}.disambiguation homonymie(?:.de[^{}|]*)?
+    begriffsklärung dp dpintro неоднозначность многозначность список.однофамильцев неоднозначність
+    desambiguación desambiguação desambiguació ujednoznacznienie rozcestník(?:.-[^{}|]*)? rozlišovacia.stránka
+    egyért dezambiguizare razdvojba razločitev вишезначна.одредница täsmennyssivu förgrening gren flertydig
+    peker anlam.ayrımı apartigilo aimai 曖昧さ回避 消歧义 消歧義 동음이의 توضيح ابهام.زدایی פירושונים"""
+_DISAMBIGUATION = (
+    r"__DISAMBIG__|\{\{\s*(?i:"
+    + "|".join(_DISAMBIGUATION_TEMPLATES.replace("a-z ", r"a-z\s").split())
+    + r")\s*[|}]"
+)
+
+
+def redirects_resolved(pages: pl.DataFrame, site: Site) -> pl.DataFrame:
+    """The pages with `redirect` a title or null, less the redirects that leave this wiki's articles."""
+    text, named = pl.col("text"), pl.col("redirect")
+    words = "|".join(pl.escape_regex(word) for word in site.redirect_words)
+    is_redirect = named.is_not_null() | text.str.contains(rf"^\s*(?i:{words})\s*:?\s*\[\[")
+    linked = pl.when(is_redirect).then(text).str.extract(r"\[\[([^\[\]|\n]+)")
+    found = pages.select(
+        is_redirect=is_redirect, target=pl.coalesce(named.replace("", None), linked), link=linked
+    )
+    targets = parse_targets(found["target"], site)
+    return pages.with_columns(
+        redirect=targets["title"], redirect_section=found["link"].str.contains("#.").fill_null(False)
+    ).filter(~found["is_redirect"] | ((targets["wiki"] == site.lang) & targets["title"].is_not_null()))
+
+
+def _anchors(links: pl.DataFrame) -> pl.DataFrame:
+    anchors = links.drop_nulls("text").group_by("text", "spelling", "title")
+    return anchors.agg(pl.col("count", "prose_count").sum().cast(pl.Int64))
+
+
+def _langlinks(found: pl.DataFrame, links: pl.DataFrame, site: Site) -> pl.DataFrame:
+    foreign = links.filter(~pl.col("wiki").is_in([site.lang, "hidden", "other"]))
+    rows = found.join(foreign, on="link", maintain_order="left").select(
+        "page_id", "title", "section", lang="wiki"
+    )
+    rows = only_articles(rows).unique(["page_id", "lang"], keep="first", maintain_order=True)
+    return rows.select("page_id", "lang", "title", "section")
+
+
+def _distinct_links(found: pl.DataFrame, placed: pl.DataFrame, site: Site) -> pl.DataFrame:
+    """Each distinct link, parsed and counted."""
+    both = [
+        found.select("link", count=1, prose_count=0),
+        placed.select("link", count=0, prose_count="is_prose"),
+    ]
+    links = pl.concat(both, how="vertical_relaxed").group_by("link", maintain_order=True).sum()
+    return links.hstack(parse_links(links["link"], site)).with_columns(
+        # A link that is seen only once the templates are gone had one in it.
+        text=pl.when(pl.col("count") > 0).then("text"),
+        prose_count=pl.min_horizontal("count", "prose_count"),
+    )
+
+
+def article_tables(pages: pl.DataFrame, site: Site) -> Batch:
+    """`pages` are those of the article namespace, from `redirects_resolved`."""
+    text = pl.col("text")
+    pages = pages.with_columns(
+        linkable(pl.when(pl.col("redirect").is_null()).then(text).otherwise(pl.lit("")))
+    )
+    found = (
+        pages.select("page_id", link=text.str.extract_all(link_pattern(site))).explode("link").drop_nulls()
+    )
+    lines = text_lines(pages, site)
+    placed = lines.select("paragraph", "is_prose", link="links").explode("link").drop_nulls()
+    links = _distinct_links(found, placed, site)
+    too_long = links.filter(IS_TOO_LONG)["count"].sum()
+    links = links.with_columns(text=pl.when(~IS_TOO_LONG).then(text))
+    tables = {
+        "pages": pages.select(
+            "page_id",
+            "title",
+            "redirect",
+            "redirect_section",
+            disambiguation=text.str.contains(_DISAMBIGUATION),
+        ),
+        "anchors": _anchors(links),
+        "langlinks": _langlinks(found, links, site),
+        **corpus_tables(lines, placed.join(links, on="link", maintain_order="left"), site.lang),
+    }
+    redirects = pages["redirect"].count()
+    counts = {
+        "pages": len(pages) - redirects,
+        "redirects": redirects,
+        "links": int(tables["anchors"]["count"].sum()),
+        "langlinks": len(tables["langlinks"]),
+        "tokens": int(tables["uses"]["uses"].sum()),
+        "long_anchors": int(too_long),
+    }
+    return Batch(tables, counts)

@@ -1,0 +1,59 @@
+"""Takes the markup out of whole columns of wikitext.
+
+No pattern here reads far ahead and then fails again and again: an element that is never closed runs to the
+page's end, and brackets are matched to a fixed depth. That keeps time linear on any page.
+"""
+
+import polars as pl
+
+from graphtrans_loaders.wiki.site import FILE, Site
+
+OPAQUE = "\x7f"
+"""Stands where a formula or the like stood. It ends a link's trail, and is illegal in a title."""
+
+_WITHOUT_LINKS = (
+    "nowiki pre math chem ce source syntaxhighlight score hiero graph templatedata maplink mapframe"
+)
+_ASIDES = "ref references gallery imagemap timeline table includeonly"
+
+
+def _elements(names: str) -> str:
+    return "|".join(
+        rf"<(?i-u:{name})(?:\s[^<>]*)?/>|<(?i-u:{name})(?:\s[^<>]*)?>(?s:.*?)(?:</(?i-u:{name}) *>|\z)"
+        for name in names.split()
+    )
+
+
+def _nested(opening: str, closing: str, depth: int) -> str:
+    """A pattern for what stands between a bracket and its partner."""
+    inner = rf"|{opening}{_nested(opening, closing, depth - 1)}{closing}" if depth else ""
+    return rf"(?:[^{opening}{closing}]{inner})*"
+
+
+_BRACES = r"\{" + _nested(r"\{", r"\}", 15) + r"\}"
+
+
+def linkable(wikitext: pl.Expr) -> pl.Expr:
+    """Without the parts in which `[[` is no link."""
+    text = wikitext.str.replace_all(r"(?s)<!--.*?(?:-->|\z)", "")
+    return text.str.replace_all(_elements(_WITHOUT_LINKS), OPAQUE)
+
+
+def running_text(text: pl.Expr, site: Site) -> pl.Expr:
+    """`linkable` text less its references, templates, tables and pictures. Links and lists are still there."""
+    names = "|".join(pl.escape_regex(name) for name in site.names(FILE))
+    picture = rf"\[\[ *(?i:{names}) *:" + _nested(r"\[", r"\]", 4) + r"\]\]"
+    for aside in (_elements(_ASIDES), _BRACES, picture):
+        text = text.str.replace_all(aside, " ")
+    return text.str.replace_all(r"\[(?:https?:|ftp:)?//[^\s\[\]]*|https?://[^\s\[\]<]*", " ")
+
+
+def untagged(text: pl.Expr) -> pl.Expr:
+    text = text.str.replace_all(r"</?(?i-u:br|p|div|li|blockquote|center)(?:[\s/][^<>]*)?>", " ")
+    return text.str.replace_all(r"</?[a-zA-Z][^<>]*>", "")
+
+
+def unformatted(text: pl.Expr) -> pl.Expr:
+    """Without tags, bold and italics. In `l'''eau''` the first of three apostrophes is a real one."""
+    text = untagged(text).str.replace_all(r"((?:^|[ («])(?:[cdjlmnstCDJLMNST]|[qQ]u))'{3,}", "${1}’")
+    return text.str.replace_all("''+", "")

@@ -1,0 +1,133 @@
+"""Streams the pages of a MediaWiki XML dump, of any schema from 0.3 on."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+from lxml import etree
+
+from graphtrans_loaders.errors import InputError
+from graphtrans_loaders.files import CutShortError, blocks, head
+from graphtrans_loaders.limits import MAX_LINE_BYTES
+from graphtrans_loaders.progress import Advance
+
+_SCHEMA = {"page_id": pl.Int64, "ns": pl.Int64, "title": pl.String, "redirect": pl.String, "text": pl.String}
+# XML's escapes make a page longer than its text, which is what has the limit.
+_MAX_PAGE_BYTES = 2 * MAX_LINE_BYTES
+
+
+@dataclass(frozen=True)
+class Header:
+    dbname: str
+    """Empty in old dumps, as `base` can be in small exports."""
+    base: str
+    lang: str
+    case: str
+    namespaces: dict[str, int]
+
+
+def _parse(xml: bytes) -> etree._Element:
+    parser = etree.XMLParser(resolve_entities=False, huge_tree=True, remove_comments=True)
+    return etree.fromstring(xml, parser)
+
+
+def read_header(path: Path) -> Header | None:
+    """What the dump says of its wiki, or None if the file is no MediaWiki dump."""
+    start = head(path)
+    prolog = rb"(?:\xef\xbb\xbf)?(?:\s|<\?.*?\?>|<!--.*?-->)*+"
+    if re.match(prolog + rb"<!DOCTYPE\s+mediawiki", start, re.DOTALL) and b"<!ENTITY" in start:
+        raise InputError(f"{path} has a DOCTYPE that defines entities, as no real dump does. It is not read.")
+    found = re.match(prolog + rb"(?:<!DOCTYPE[^>]*>\s*)?(<mediawiki[\s>].*)", start, re.DOTALL)
+    if not found:
+        return None
+    xml, *rest = re.split(rb"<page>|</mediawiki>|(?<=</siteinfo>)", found[1], maxsplit=1)
+    if not rest:
+        raise CutShortError.of(path, "in its header")
+    try:
+        root = _parse(xml + b"</mediawiki>")
+    except etree.XMLSyntaxError as error:
+        raise InputError(f"{path} has a broken XML header ({error.msg}). Fetch it again.") from error
+    keys = {space.text: space.get("key", "") for space in root.iterfind(".//{*}namespace") if space.text}
+    return Header(
+        dbname=root.findtext(".//{*}dbname", ""),
+        base=root.findtext(".//{*}base", ""),
+        lang=root.get("{http://www.w3.org/XML/1998/namespace}lang", ""),
+        case=root.findtext(".//{*}case", ""),
+        namespaces={name: int(key) for name, key in keys.items() if re.fullmatch("-?[0-9]{1,9}", key)},
+    )
+
+
+def page_blocks(path: Path, advance: Advance, *, parallel: bool = True) -> Iterator[bytes]:
+    """The XML of some megabytes of whole pages at a time, for `parse_pages`."""
+    last, rest = b"", b""
+    try:
+        for block in blocks(path, b"</page>", advance, limit=_MAX_PAGE_BYTES, parallel=parallel):
+            if block.endswith(b"</page>"):
+                yield (last := block)
+            else:
+                rest = block
+    except CutShortError:
+        rest = b""
+    if b"</mediawiki>" not in rest or b"<page>" in rest:
+        if title := _last_title(rest):
+            raise CutShortError.of(path, f'in the middle of the page "{title}"')
+        title = _last_title(last)
+        raise CutShortError.of(path, f'after the page "{title}"' if title else "before its first page")
+
+
+def _last_title(xml: bytes) -> str:
+    _, found, rest = xml.rpartition(b"<title>")
+    return rest[:255].partition(b"<")[0].decode(errors="replace") if found else ""
+
+
+def parse_pages(block: bytes, path: Path, header: Header) -> tuple[pl.DataFrame, int]:
+    """The pages (page_id, ns, title, redirect, text), and how many were skipped for broken UTF-8.
+
+    `redirect` is null for an ordinary page, and empty where an old dump does not name the target.
+    """
+    broken = 0
+    try:
+        rows = _rows(block, header)
+    except (etree.XMLSyntaxError, ValueError):
+        pages = [page + b"</page>" for page in block.split(b"</page>")[:-1]]
+        sound = [page for page in pages if page.decode(errors="ignore").encode() == page]
+        broken = len(pages) - len(sound)
+        rows = [row for page in sound for row in _checked_rows(page, path, header)]
+    frame = pl.DataFrame(rows, schema=_SCHEMA, orient="row")
+    for title in frame.filter(pl.col("text").str.len_bytes() > MAX_LINE_BYTES)["title"]:
+        raise InputError(f'{path}: the page "{title}" is longer than the limit of 32 MiB. Remove that page.')
+    return frame, broken
+
+
+def _checked_rows(page: bytes, path: Path, header: Header) -> list[tuple[int, int, str, str | None, str]]:
+    try:
+        return _rows(page, header)
+    except (etree.XMLSyntaxError, ValueError) as error:
+        raise InputError(
+            f'{path} has broken XML in the page "{_last_title(page)}" ({error}). Fetch it again.'
+        ) from error
+
+
+def _rows(block: bytes, header: Header) -> list[tuple[int, int, str, str | None, str]]:
+    rows = []
+    for page in _parse(b"<pages>%b</pages>" % memoryview(block)[max(block.find(b"<page>"), 0) :]).iter(
+        "page"
+    ):
+        title, redirect = page.findtext("title", ""), page.find("redirect")
+        prefix, colon, _ = title.partition(":")
+        ns = page.findtext("ns") or (header.namespaces.get(prefix, 0) if colon else 0)
+        target = None if redirect is None else redirect.get("title", "")
+        text = page.findtext("revision[last()]/text", "")
+        rows.append((int(page.findtext("id", "")), int(ns), title, target, text))
+    return rows
+
+
+def read_pages(path: Path, advance: Advance) -> Iterator[tuple[pl.DataFrame, int]]:
+    """`parse_pages` of each block in turn. `advance` gets the bytes read from disk."""
+    header = read_header(path)
+    if header is None:
+        raise InputError(f"{path} is not a MediaWiki XML dump. Is it the right file?")
+    for block in page_blocks(path, advance):
+        yield parse_pages(block, path, header)

@@ -1,0 +1,45 @@
+"""Turns a stream of blocks into Parquet files, a few blocks at a time."""
+
+import os
+from collections import Counter, deque
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import polars as pl
+
+Block = TypeVar("Block")
+
+# Each thread holds some 100 MB, and one decompressor cannot feed more of them.
+_THREADS = min(os.cpu_count() or 1, 12)
+
+
+@dataclass(frozen=True)
+class Batch:
+    tables: dict[str, pl.DataFrame]
+    counts: dict[str, int]
+
+
+def write_batches(blocks: Iterable[Block], parse: Callable[[Block], Batch], out: Path) -> dict[str, int]:
+    """Writes `out/<table>/<block number>.parquet`, and sums the counts. The parsers run outside the GIL."""
+
+    def write(number: int, block: Block) -> dict[str, int]:
+        batch = parse(block)
+        for name, rows in batch.tables.items():
+            if len(rows):
+                (out / name).mkdir(parents=True, exist_ok=True)
+                rows.write_parquet(out / name / f"{number:06}.parquet", compression="lz4", statistics=False)
+        return batch.counts
+
+    counts: Counter[str] = Counter()
+    running: deque[Future[dict[str, int]]] = deque()
+    with ThreadPoolExecutor(_THREADS) as pool:
+        for number, block in enumerate(blocks):
+            running.append(pool.submit(write, number, block))
+            if len(running) > _THREADS:
+                counts.update(running.popleft().result())
+        for future in running:
+            counts.update(future.result())
+    return dict(counts)
