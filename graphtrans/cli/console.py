@@ -27,6 +27,11 @@ class ConsoleReporter(Reporter):
         if not self.quiet:
             print(printable(message), file=sys.stderr)
 
+    def ask_password(self, prompt: str) -> str | None:
+        import getpass
+
+        return getpass.getpass(prompt) if sys.stdin.isatty() else None
+
     @contextmanager
     def task(self, label: str, total: float | None = None) -> Iterator[Advance]:
         if self.quiet or not sys.stderr.isatty():

@@ -76,7 +76,7 @@ def _build(snapshot: Snapshot, path: Path, reporter: Reporter) -> None:
     database, connection = connect(path, read_only=False)
     try:
         if not held:
-            for statement in _schema():
+            for statement in schema_statements():
                 connection.execute(statement)
         with reporter.task("Indexing the graph", len(NODES) + len(EDGES)) as advance:
             for table in (*NODES, *EDGES):
@@ -104,7 +104,7 @@ def _copy_earlier_index(snapshot: Snapshot, path: Path) -> list[str]:
     return []
 
 
-def _schema() -> list[str]:
+def schema_statements() -> list[str]:
     def declare(columns: Columns) -> list[str]:
         return [f"`{name}` {_TYPES[kind]}" for name, kind in columns.items()]
 

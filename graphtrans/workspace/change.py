@@ -51,7 +51,7 @@ def changing(root: Path) -> Iterator[Change]:
             _sweep(root)
             try:
                 change = Change(root, read_manifest(root))
-                before = dict(change.manifest.parts)
+                before = read_manifest(root).parts
                 yield change
                 if change.manifest.parts != before:
                     _commit(change, before)

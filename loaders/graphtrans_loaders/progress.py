@@ -21,6 +21,10 @@ class Reporter:
     def show(self, message: str) -> None:
         """Called with each new note."""
 
+    def ask_password(self, prompt: str) -> str | None:
+        """None where there is nobody to ask."""
+        return None
+
     @contextmanager
     def task(self, label: str, total: float | None = None) -> Iterator[Advance]:
         """A step of `total` units; the function it yields takes the units done since its last call."""

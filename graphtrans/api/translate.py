@@ -1,0 +1,78 @@
+"""The verb `translate`."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from graphtrans.api.handle import Handle
+from graphtrans.api.results import DETAIL, Rows
+from graphtrans.methods.candidates import Candidate
+from graphtrans.ranking.answers import Method, answer, resolve_method
+from graphtrans_loaders.errors import UsageError
+from graphtrans_loaders.limits import MAX_TERM_LENGTH
+from graphtrans_loaders.terms import normalise
+
+Preset = Literal["thesis"]
+
+_WORDS_A_BATCH = 2000
+
+
+@dataclass(frozen=True)
+class Translation:
+    source: str
+    """The word as it was given."""
+    target: str
+    """Empty if there is no answer."""
+    score: float
+    method: str
+    sense: str
+    evidence: dict[str, float] = field(default_factory=dict, metadata=DETAIL, repr=False)
+    paths: list[dict[str, Any]] = field(default_factory=list, metadata=DETAIL, repr=False)
+
+
+def translate(
+    handle: Handle,
+    words: str | Iterable[str],
+    *,
+    source: str,
+    target: str,
+    method: Method = "auto",
+    top: int = 5,
+    preset: Preset | None = None,
+    neighbours: int = 10,
+    via: Sequence[str] = (),
+) -> Rows[Translation]:
+    """Up to `top` rows a word, in the words' order and best first; one with an empty target if there are none."""
+    words = [words] if isinstance(words, str) else list(words)
+    _check(words, top, neighbours, preset)
+    if preset == "thesis" and method == "auto":
+        method = "links"
+    pair = handle.pair(
+        source, target, top=top, preset=preset, neighbours=neighbours, via=tuple(map(handle.language, via))
+    )
+    used = resolve_method(pair, method)
+    rows: Rows[Translation] = Rows()
+    for start in range(0, len(words), _WORDS_A_BATCH):
+        batch = words[start : start + _WORDS_A_BATCH]
+        terms = [normalise(word, pair.source) for word in batch]
+        proposals = answer(pair, terms, method)
+        for word, term in zip(batch, terms, strict=True):
+            rows += _rows(word, proposals.get(term, [])[:top], used)
+    return rows
+
+
+def _rows(word: str, candidates: list[Candidate], method: str) -> list[Translation]:
+    found = [Translation(word, c.spelling, c.score, method, c.sense, c.evidence, c.paths) for c in candidates]
+    return found or [Translation(word, "", 0.0, method, "")]
+
+
+def _check(words: list[str], top: int, neighbours: int, preset: str | None) -> None:
+    if top < 1 or neighbours < 1:
+        raise UsageError("--top and --neighbours must be 1 or more.")
+    if preset not in (None, "thesis"):
+        raise UsageError(f"There is no preset {preset!r} for translating; there is only thesis.")
+    for word in words:
+        if len(word) > MAX_TERM_LENGTH:
+            raise UsageError(f"{word[:30]!r}... is longer than a term may be: {MAX_TERM_LENGTH} characters.")
+        if word != word.encode(errors="replace").decode():
+            raise UsageError(f"{word!a} is not valid Unicode. Set your terminal to UTF-8.")

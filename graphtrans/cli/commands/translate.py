@@ -1,0 +1,80 @@
+from collections.abc import Iterator
+from typing import Annotated
+
+import typer
+
+from graphtrans.api import translate as api
+from graphtrans.cli.options import Format, Output, Source, Target, Via, comma_list, handle
+from graphtrans.cli.output import chosen_format, emit, print_table
+from graphtrans.ranking.answers import Method
+from graphtrans_loaders.errors import UsageError
+
+app = typer.Typer()
+
+
+@app.command()
+def translate(
+    context: typer.Context,
+    source: Source,
+    target: Target,
+    words: Annotated[
+        list[str] | None, typer.Argument(metavar="[WORD...]", help="Words, or phrases in quotes.")
+    ] = None,
+    input_file: Annotated[
+        str | None,
+        typer.Option(
+            "--input", metavar="FILE", help="One word a line, or a table with a `word` column; - is stdin."
+        ),
+    ] = None,
+    method: Annotated[Method, typer.Option(help="`auto` uses all that the workspace has.")] = "auto",
+    top: Annotated[int, typer.Option(min=1, help="How many answers a word.")] = 5,
+    preset: Annotated[api.Preset | None, typer.Option(help="The thesis's rules for links.")] = None,
+    neighbours: Annotated[
+        int, typer.Option(min=1, help="How many similar words `neighbours` translates.")
+    ] = 10,
+    via: Via = None,
+    form: Format = None,
+    output: Output = None,
+) -> None:
+    """Translate words.
+
+    Example: graphtrans translate slaap bank --from nl --to en
+    """
+    workspace = handle(context)
+    words = list(words or [])
+    if input_file:
+        from graphtrans_loaders.sheets import read_words
+
+        words += [entry.word for entry in read_words(input_file, workspace.reporter)]
+    elif not words:
+        raise UsageError("There is nothing to translate. Give words, or a file of them with --input.")
+    rows = api.translate(
+        workspace, words, source=source, target=target, method=method, top=top, preset=preset,
+        neighbours=neighbours, via=comma_list(via),
+    )  # fmt: skip
+    if output or chosen_format(form, output) != "table":
+        emit(rows, api.Translation, form, output)
+        return
+    reasons = {}
+    if unanswered := [row.source for row in rows if not row.target]:
+        from graphtrans.api.unanswered import why_unanswered
+
+        reasons = why_unanswered(workspace, unanswered, source=source, target=target)
+    print_table(["source", "sense", "target", "score"], _by_sense(rows, reasons))
+
+
+def _by_sense(rows: list[api.Translation], reasons: dict[str, str]) -> Iterator[list[object]]:
+    """Each word's answers under their articles, the article of the best answer first."""
+    groups: list[dict[str, list[api.Translation]]] = []
+    seen: set[tuple[str, str]] = set()
+    for before, row in zip([None, *rows], rows, strict=False):
+        if not before or before.source != row.source or (row.source, row.target) in seen:
+            groups.append({})
+            seen.clear()
+        seen.add((row.source, row.target))
+        groups[-1].setdefault(row.sense, []).append(row)
+    for senses in groups:
+        for i, answers in enumerate(senses.values()):
+            for j, row in enumerate(answers):
+                shown = [row.target, row.score] if row.target else [f"no answer: {reasons[row.source]}", None]
+                yield ["" if i or j else row.source, "" if j else row.sense, *shown]

@@ -1,0 +1,122 @@
+"""Derives terms, articles, anchors and interwiki edges, with their weights, from all wiki inputs."""
+
+from itertools import combinations
+from pathlib import Path
+
+import polars as pl
+
+from graphtrans.graph.interwiki import counterparts
+from graphtrans.graph.tables import WIKIS, write_table
+from graphtrans.graph.titles import Titles, read_titles
+from graphtrans.workspace.change import Change
+from graphtrans.workspace.inputs import inputs, scan_input_table, wiki_inputs, wiki_languages
+from graphtrans_loaders.limits import MAX_TERM_LENGTH
+from graphtrans_loaders.progress import Reporter
+from graphtrans_loaders.terms import normalise_column
+
+TITLE_WEIGHT = 0.5
+"""An article's title counts as half a link."""
+
+MIN_USES = 5
+"""A word that is never an anchor becomes a term from this many uses in running text."""
+
+
+def derive_wikis(change: Change, reporter: Reporter) -> None:
+    """Besides the graph's tables, the part keeps `redirects/<lang>.parquet` (title, final, to_section)."""
+    languages = wiki_languages(change)
+    if not languages:
+        change.remove(WIKIS)
+        return
+    folder = change.create(
+        WIKIS, {"languages": languages, "interwiki": {}, "counts": {}}, wiki_inputs(change)
+    )
+    meta = change.meta(WIKIS)
+    (folder / "redirects").mkdir()
+    with reporter.task("Weighing links", len(languages) + 1) as advance:
+        titles = {lang: read_titles(change, lang) for lang in languages}
+        linked: dict[str, list[pl.Series]] = {lang: [] for lang in languages}
+        for one, other in combinations(languages, 2):
+            pairs = counterparts(change, titles, one, other)
+            _write_interwiki(folder, pairs, one, other)
+            meta["interwiki"][f"{one} {other}"] = len(pairs)
+            linked[one].append(pairs["one"])
+            linked[other].append(pairs["other"])
+        advance(1)
+        for lang in languages:
+            meta["counts"][lang] = _write_language(change, folder, lang, titles[lang], linked[lang])
+            advance(1)
+    sizes = [f"{lang} {n['articles']:,} articles, {n['links']:,} links" for lang, n in meta["counts"].items()]
+    meta["summary"] = "; ".join([*sizes, f"{sum(meta['interwiki'].values()):,} interwiki links"])
+
+
+def _id(lang: str, column: str) -> pl.Expr:
+    return pl.lit(f"{lang}:") + pl.col(column)
+
+
+def _write_interwiki(folder: Path, pairs: pl.DataFrame, one: str, other: str) -> None:
+    edges = pairs.lazy().select("weight", start=_id(one, "one"), end=_id(other, "other"))
+    write_table(folder, "INTERWIKI", edges, f"{one} {other}")
+    write_table(folder, "INTERWIKI", edges.rename({"start": "end", "end": "start"}), f"{other} {one}")
+
+
+def _write_language(
+    change: Change, folder: Path, lang: str, titles: Titles, linked: list[pl.Series]
+) -> dict[str, int]:
+    names = inputs(change, lang=lang)
+    seen = scan_input_table(
+        change, names, "anchors", text=str, spelling=str, title=str, count=int, prose_count=int
+    )
+    links = _count_links(titles.resolve(seen, "title")).collect()
+    pages = titles.pages.join(titles.redirects, on="title", how="anti")
+    articles = pl.concat([links["title"], pages["title"], *linked]).unique().alias("title").to_frame().lazy()
+    anchors = _weigh(links.lazy(), articles, lang).collect().lazy()
+    terms = _terms(anchors, scan_input_table(change, names, "uses", text=str, uses=int))
+    marked = pl.col("title").is_in(pages.filter("disambiguation")["title"].implode())
+
+    own = {"lang": pl.lit(lang)}
+    write_table(folder, "Term", terms.with_columns(id=_id(lang, "text"), **own), lang)
+    write_table(
+        folder, "Article", articles.with_columns(id=_id(lang, "title"), disambiguation=marked, **own), lang
+    )
+    write_table(folder, "ANCHOR", anchors.with_columns(start=_id(lang, "text"), end=_id(lang, "title")), lang)
+    titles.redirects.drop_nulls("final").write_parquet(folder / "redirects" / f"{lang}.parquet")
+    return {"articles": articles.select(pl.len()).collect().item(), "links": int(links["count"].sum())}
+
+
+def _count_links(seen: pl.LazyFrame) -> pl.LazyFrame:
+    """A row a term and article, spelled as most of those links are; in a tie, in lower case."""
+    counts = pl.sum("count", "prose_count")
+    spelled = (
+        seen.group_by("text", "title", "spelling").agg(counts).sort("count", "spelling", descending=True)
+    )
+    return spelled.group_by("text", "title").agg(counts, pl.first("spelling"))
+
+
+def _weigh(links: pl.LazyFrame, articles: pl.LazyFrame, lang: str) -> pl.LazyFrame:
+    """Adds the titles as weak anchors, and each anchor's shares of its term and of its article."""
+    names = articles.with_columns(name=pl.col("title").str.replace(r"(.) \([^()]*\)$", "${1}"))
+    names = names.with_columns(text=normalise_column(pl.col("name"), lang))
+    names = names.filter(pl.col("text").str.len_chars() <= MAX_TERM_LENGTH)
+    weight = pl.col("count") + TITLE_WEIGHT * pl.col("name").is_not_null()
+    return (
+        links.join(names, on=["text", "title"], how="full", coalesce=True)
+        .with_columns(pl.col("count", "prose_count").fill_null(0), spelling=pl.coalesce("spelling", "name"))
+        .with_columns(weight=weight)
+        .sort("weight", "text", descending=[True, False])
+        .with_columns(
+            p_article=pl.col("weight") / pl.sum("weight").over("text"),
+            p_term=pl.col("weight") / pl.sum("weight").over("title"),
+            rank=pl.col("weight").cum_count().over("title"),
+        )
+    )
+
+
+def _terms(anchors: pl.LazyFrame, uses: pl.LazyFrame) -> pl.LazyFrame:
+    """An anchor with punctuation is no token of the text, but is used at least as often as it is linked there."""
+    linked = anchors.group_by("text").agg(links=pl.sum("count"), in_prose=pl.sum("prose_count"))
+    return (
+        linked.join(uses.group_by("text").agg(pl.sum("uses")), on="text", how="full", coalesce=True)
+        .filter(pl.col("links").is_not_null() | (pl.col("uses") >= MIN_USES))
+        .filter(pl.col("text").str.len_chars() <= MAX_TERM_LENGTH)
+        .select("text", pl.col("links").fill_null(0), uses=pl.max_horizontal("uses", "in_prose"))
+    )

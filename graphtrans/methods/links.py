@@ -1,0 +1,27 @@
+"""The thesis's translation by links: commonest article, its counterpart, commonest anchor."""
+
+from collections.abc import Sequence
+
+from graphtrans.graph.protocol import Row
+from graphtrans.methods.candidates import Candidate, Pair, Proposals
+from graphtrans_loaders.terms import text_of
+
+
+def propose(pair: Pair, words: Sequence[str]) -> Proposals:
+    """One answer a word, scored by the share of the word's links that go to the chosen article."""
+    return {word: [_candidate(row)] for word, row in chosen_paths(pair, words).items() if row["target_count"]}
+
+
+def chosen_paths(pair: Pair, words: Sequence[str]) -> dict[str, Row]:
+    """Each word's path, also where the last step fails and `target_count` is 0."""
+    thesis = pair.preset == "thesis"
+    # The thesis's vocabulary kept English words from 20 uses and Dutch ones from 10.
+    min_uses = (20 if pair.target == "en" else 10) if thesis else 0
+    rows = pair.graph.rows("links", pair.ids(words), target=pair.target, prose=thesis, min_uses=min_uses)
+    return {text_of(row["source"]): row for row in reversed(rows)}
+
+
+def _candidate(row: Row) -> Candidate:
+    evidence = {name: row[name] for name in ("source_count", "target_count")}
+    share = row["source_count"] / row["source_links"]
+    return Candidate(row["target"], row["spelling"], share, row["article"], evidence, [row])

@@ -1,0 +1,96 @@
+"""Runs a method by its name, after checking that the workspace has what it needs."""
+
+import importlib
+from collections.abc import Sequence
+from typing import Literal, get_args
+
+from graphtrans.graph.tables import WIKIS
+from graphtrans.methods.candidates import Pair, Proposals
+from graphtrans.workspace.inputs import DICTIONARY, inputs
+from graphtrans_loaders.errors import GraphtransError, UsageError
+from graphtrans_loaders.languages import dbname
+
+Method = Literal["auto", "links", "paths", "neighbours", "map", "pivot"]
+
+_MODULES = {
+    "auto": "graphtrans.ranking.ranker",
+    "links": "graphtrans.methods.links",
+    "paths": "graphtrans.methods.paths",
+    "neighbours": "graphtrans.methods.neighbours",
+    "map": "graphtrans.methods.map",
+    "pivot": "graphtrans.ranking.triangles",
+}
+
+
+def resolve_method(pair: Pair, method: str) -> str:
+    """The method that will answer: `auto` is `paths` in a workspace that has nothing but links."""
+    if method not in get_args(Method):
+        raise UsageError(f"There is no method {method!r}. Choose from {', '.join(get_args(Method))}.")
+    if method == "auto" and not (has_space(pair) or has_dictionaries(pair)):
+        method = "paths" if has_links(pair) or not _has_vectors(pair) else "map"
+    if method in ("links", "paths") and not has_links(pair):
+        raise GraphtransError(_missing_links(pair))
+    return method
+
+
+def answer(pair: Pair, words: Sequence[str], method: str = "auto") -> Proposals:
+    """The candidates of normalised words, best first. There may be more than `pair.top` of them."""
+    module = importlib.import_module(_MODULES[resolve_method(pair, method)])
+    propose = module.score_triangles if method == "pivot" else module.propose
+    proposals: Proposals = propose(pair, list(dict.fromkeys(words)))
+    return proposals
+
+
+def has_links(pair: Pair) -> bool:
+    counts = pair.snapshot.meta(WIKIS)["interwiki"] if WIKIS in pair.snapshot else {}
+    return bool(counts.get(" ".join(sorted([pair.source, pair.target]))))
+
+
+def has_dictionaries(pair: Pair) -> bool:
+    """Whether dictionaries reach one of the two languages, and dictionaries or links the other."""
+    snapshot = pair.snapshot
+    listed, linked = (
+        set(snapshot.meta(p)["languages"] if p in snapshot else ()) for p in ("dictionaries", WIKIS)
+    )
+    both = {pair.source, pair.target}
+    return bool(both & listed) and both <= listed | linked
+
+
+def has_space(pair: Pair) -> bool:
+    """Whether a map or an encoder lets the two languages' vectors be compared."""
+    source, target, snapshot = pair.source, pair.target, pair.snapshot
+    maps = [name for name in (f"map/{source}-{target}", f"map/{target}-{source}") if name in snapshot]
+    if any(map(snapshot.is_fresh, maps)):
+        return True
+    if maps or _has_vectors(pair):
+        state = "are out of date, since an input has changed," if maps else "are not aligned yet,"
+        stale = [lang for lang in (source, target) if not snapshot.is_fresh(f"vectors/{lang}")]
+        steps = [f"`graphtrans embed {' '.join(stale)}`"] * bool(stale)
+        steps.append(f"`graphtrans align --from {source} --to {target}`")
+        pair.reporter.note(f"The vectors {state} so they are not used. Run {' and '.join(steps)}.")
+    return all(snapshot.is_fresh(f"encoder/{lang}") for lang in (source, target))
+
+
+def _has_vectors(pair: Pair) -> bool:
+    return all(f"vectors/{lang}" in pair.snapshot for lang in (pair.source, pair.target))
+
+
+def _missing_links(pair: Pair) -> str:
+    snapshot = pair.snapshot
+    if not snapshot.names():
+        return f"{snapshot.root} holds no data yet. Run `graphtrans load PATH`, or try `graphtrans demo`."
+    held = snapshot.meta(WIKIS)["languages"] if WIKIS in snapshot else []
+    table = f"{dbname(pair.source)}-latest-langlinks.sql.gz or wikidatawiki-latest-wb_items_per_site.sql.gz"
+    for lang in (pair.source, pair.target):
+        if lang not in held:
+            others = sorted(
+                {
+                    *held,
+                    *(x for n in inputs(snapshot, kind=DICTIONARY) for x in snapshot.meta(n)["languages"]),
+                }
+            )
+            return (
+                f"The workspace has no wiki for {lang} (its languages: {', '.join(others[:30]) or 'none'}). Load "
+                f"{dbname(lang)}-latest-pages-articles.xml.bz2, or for its titles alone {table} with `--langs {lang}`."
+            )
+    return f"No interwiki links join {pair.source} and {pair.target}. Load {table}."
