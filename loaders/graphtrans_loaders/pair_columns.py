@@ -52,21 +52,14 @@ def is_number(cell: str) -> bool:
 
 
 def languages_in_name(path: Path) -> Languages | None:
-    """From `en-nl.tsv`, `freedict-eng-nld.tei` or `Dutch_English.xlsx`."""
+    """From `en-nl.tsv`, `my-eng-to-nld-terms.csv` or `Dutch_English.xlsx`."""
     for stem in path.name.split("."):
-        words = [word for word in re.split(r"[-_ 2]+", stem) if word]
-        find = _common_language if len(words) > 2 else _language_in_pair_name
-        found = [code for word in words if word != "to" and (code := find(word))]
-        if len(found) == 2 and found[0] != found[1] and min(map(len, found)) == 2:
-            return found[0], found[1]
+        words = re.findall(r"[^\W\d_]+", stem)
+        words = [word for word in words if len(words) == 2 or word.lower() not in ("my", "to")]
+        found = [(at, code) for at, word in enumerate(words) if (code := _common_language(word))]
+        if len(found) == 2 and found[0][0] + 1 == found[1][0] and found[0][1] != found[1][1]:
+            return found[0][1], found[1][1]
     return None
-
-
-def _language_in_pair_name(word: str) -> str | None:
-    """A rare language's code counts only if it has a Wikipedia: `new`, `all` and `old` are codes too."""
-    if word.lower() in ("ast", "scn", "szl", "nds", "yue", "hsb", "dsb", "ckb", "fur", "crh", "ceb", "gsw"):
-        return word.lower()
-    return _common_language(word)
 
 
 def _common_language(cell: str) -> str | None:

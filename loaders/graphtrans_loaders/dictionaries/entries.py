@@ -1,19 +1,18 @@
 """What every dictionary reader yields, and the table in which it is stored."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
+import polars as pl
+
+from graphtrans_loaders.dictionaries.marks import without_marks
+from graphtrans_loaders.dictionaries.sources import LICENCES
 from graphtrans_loaders.grids import BROKEN
 from graphtrans_loaders.limits import MAX_TERM_LENGTH
 from graphtrans_loaders.terms import normalise_column
-
-if TYPE_CHECKING:
-    import polars as pl
 
 BATCH_ROWS = 100_000
 COLUMNS = (
@@ -47,39 +46,29 @@ class Entry(NamedTuple):
 
 
 def batches(entries: Iterable[Entry]) -> Iterator[pl.DataFrame]:
-    import polars as pl
-
     remaining = iter(entries)
     while batch := list(islice(remaining, BATCH_ROWS)):
         yield pl.DataFrame(dict(zip(Entry._fields, zip(*batch, strict=True), strict=True)))
 
 
-def served_by(languages: Collection[str]) -> set[str]:
-    """The dictionary languages that someone who asks for these can use."""
-    return {*languages, "sh"} if {"sr", "hr", "bs"} & set(languages) else set(languages)
+def numbered_sense(file: DictionaryFile, number: int, count: int) -> str:
+    """A name for a sense without a gloss. It has the languages, since sense 2 differs between dictionaries."""
+    return f"{'-'.join(file.languages)} {number}" if count > 1 else ""
 
 
-def write_entries(frames: Iterable[pl.DataFrame], name: str, out: Path) -> dict[str, Any]:
-    """Stores frames with Entry's columns, and counts what was kept and skipped."""
-    import polars as pl
-
+def write_entries(
+    frames: Iterable[pl.DataFrame], name: str, out: Path, targets: Collection[str]
+) -> dict[str, Any]:
+    """Stores frames with Entry's columns, and counts what was kept and skipped. No targets means all."""
     (out / "entries").mkdir(parents=True, exist_ok=True)
     found: dict[str, Any] = {"entries": 0, "languages": [], "examples": [], "broken_utf8": 0, "long_terms": 0}
-    words = pl.col("source_spelling", "target_spelling")
-    skipped = {
-        "broken_utf8": pl.any_horizontal(words.str.contains(BROKEN, literal=True)),
-        "long_terms": pl.any_horizontal(words.str.len_chars() > MAX_TERM_LENGTH),
-    }
     for number, frame in enumerate(frames):
-        tidy = pl.col("source_spelling", "target_spelling", "sense").str.replace_all(r"\s{2,}|[^\S ]", " ")
-        frame = frame.with_columns(tidy.str.strip_chars().str.normalize("NFC"))
-        frame = frame.filter(pl.all_horizontal(words != ""), pl.col("source_lang") != pl.col("target_lang"))
-        for reason, is_bad in skipped.items():
-            found[reason] += frame.select(is_bad.sum()).item()
-            frame = frame.filter(~is_bad)
+        frame = _sound(frame, found)
+        if targets:
+            frame = frame.filter(pl.col("target_lang").is_in(list(targets)))
         if frame.is_empty():
             continue
-        frame = _with_terms(frame.unique(maintain_order=True)).with_columns(dictionary=pl.lit(name))
+        frame = _with_terms(frame, is_published=name in LICENCES).with_columns(dictionary=pl.lit(name))
         frame.select(COLUMNS).write_parquet(out / "entries" / f"{number:05}.parquet", compression="lz4")
         found["entries"] += frame.height
         spoken = {*found["languages"], *frame["source_lang"].unique(), *frame["target_lang"].unique()}
@@ -88,17 +77,35 @@ def write_entries(frames: Iterable[pl.DataFrame], name: str, out: Path) -> dict[
     return found
 
 
-def _with_terms(frame: pl.DataFrame) -> pl.DataFrame:
-    import polars as pl
-
-    for side in ("source", "target"):
-        parts = frame.with_row_index().partition_by(f"{side}_lang", as_dict=True)
-        normalised = [
-            part.with_columns(normalise_column(pl.col(f"{side}_spelling"), str(lang)).alias(side))
-            for (lang,), part in parts.items()
-        ]
-        frame = pl.concat(normalised).sort("index").drop("index")
+def _sound(frame: pl.DataFrame, skipped: dict[str, Any]) -> pl.DataFrame:
+    """The rows that are whole pairs, with tidy spaces."""
+    words = pl.col("source_spelling", "target_spelling")
+    texts = pl.col("source_spelling", "target_spelling", "sense")
+    frame = frame.with_columns(
+        texts.str.replace_all(r"[\s\p{Cc}]{2,}|[[\s\p{Cc}]--\x20]", " ").str.strip_chars()
+    )
+    frame = frame.filter(pl.all_horizontal(words != ""), pl.col("source_lang") != pl.col("target_lang"))
+    for reason, is_bad in (
+        ("broken_utf8", pl.any_horizontal(words.str.contains(BROKEN, literal=True))),
+        ("long_terms", pl.any_horizontal(words.str.len_chars() > MAX_TERM_LENGTH)),
+    ):
+        skipped[reason] += frame.select(is_bad.sum()).item()
+        frame = frame.filter(~is_bad)
     return frame
+
+
+def _with_terms(frame: pl.DataFrame, is_published: bool) -> pl.DataFrame:
+    """A user's own list keeps its marks of stress: she will ask for the words as she wrote them."""
+    frame = frame.with_row_index()
+    for side in ("source", "target"):
+        parts = []
+        for (lang,), part in frame.partition_by(f"{side}_lang", as_dict=True).items():
+            spelling = pl.col(f"{side}_spelling")
+            plain = without_marks(spelling, lang) if is_published else spelling
+            part = part.with_columns(plain.str.normalize("NFC"))
+            parts.append(part.with_columns(normalise_column(spelling, lang).alias(side)))
+        frame = pl.concat(parts).filter(pl.col(side) != "")
+    return frame.sort("index").drop("index").unique(maintain_order=True)
 
 
 def _examples(frame: pl.DataFrame) -> list[str]:

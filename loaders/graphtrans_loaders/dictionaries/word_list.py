@@ -1,15 +1,14 @@
 """Word lists: two columns with optional POS and sense, Apertium's six columns, and wikt2dict's output."""
 
-from __future__ import annotations
-
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from graphtrans_loaders.dictionaries.entries import BATCH_ROWS, DictionaryFile, served_by
+import polars as pl
+
+from graphtrans_loaders.dictionaries.entries import BATCH_ROWS, DictionaryFile
 from graphtrans_loaders.dictionaries.pos import universal_pos
-from graphtrans_loaders.dictionaries.sources import LICENCES, known_source, languages_of
+from graphtrans_loaders.dictionaries.sources import LICENCES, list_languages, source_name
 from graphtrans_loaders.errors import InputError
 from graphtrans_loaders.grids import Grid, grids_of, read_bytes
 from graphtrans_loaders.languages import find_language
@@ -17,17 +16,14 @@ from graphtrans_loaders.pair_columns import PairColumns, find_pairs, languages_i
 from graphtrans_loaders.progress import Reporter
 from graphtrans_loaders.sheets import note_titles
 
-if TYPE_CHECKING:
-    import polars as pl
-
 # A checksum and its file; a line of a multistream index.
 _NO_PAIR = re.compile(r"[0-9a-f]{32,}\s|\d+:\d+:")
 
 
-def recognise(path: Path, head: bytes, given: tuple[str, ...]) -> DictionaryFile | None:
+def recognise(path: Path, given: tuple[str, ...]) -> DictionaryFile | None:
     named = languages_in_name(path)
     try:
-        found = find_pairs(grids_of(head, path, Reporter()), given or named or ())
+        found = find_pairs(grids_of(read_bytes(path, head_only=True), path, Reporter()), given or named or ())
     except InputError:
         if named or path.suffix.lower() in (".tsv", ".csv", ".xlsx"):
             raise
@@ -35,38 +31,26 @@ def recognise(path: Path, head: bytes, given: tuple[str, ...]) -> DictionaryFile
     if found is None or any(_NO_PAIR.match(line) for line in found[0].lines[:3]):
         return None
     columns = found[1]
-    if columns.source_lang is not None and columns.target_lang is not None:
-        name = _name(path) if columns.has_header else "apertium" if columns.source == 0 else "wiktionary"
-        return DictionaryFile(path, "word list", name, LICENCES.get(name, ""))
-    languages = columns.languages or languages_of(path, given)
-    return DictionaryFile(path, "word list", _name(path), LICENCES.get(_name(path), ""), (), languages)
+    name = source_name(path)
+    languages: tuple[str, ...] = columns.languages or ()
+    if columns.source_lang is None or columns.target_lang is None:
+        languages = languages or list_languages(path, given)
+    elif not columns.has_header:
+        name = "apertium" if columns.source == 0 else "wiktionary"
+    return DictionaryFile(path, "word list", name, LICENCES.get(name, ""), (), languages)
 
 
-def _name(path: Path) -> str:
-    """The file's, less what saving or copying it adds: `en-nl (1).csv` is a copy of `en-nl.tsv.gz`."""
-    stem = re.sub(r"(\.(tsv|csv|txt|tab|xlsx?|ods|gz|bz2|xz))+$", "", path.name, flags=re.IGNORECASE)
-    return known_source(path) or re.sub(r"( \(\d+\)|[-_ ]+copy( \d+)?)+$", "", stem, flags=re.IGNORECASE)
-
-
-def read(file: DictionaryFile, reporter: Reporter, languages: Collection[str]) -> Iterator[pl.DataFrame]:
-    import polars as pl
-
+def read(file: DictionaryFile, reporter: Reporter) -> Iterator[pl.DataFrame]:
     found = find_pairs(grids_of(read_bytes(file.path), file.path, reporter), file.languages)
     if found is None:
         return
     grid, columns = found
     note_titles(grid, columns, file.path, reporter)
-    wanted = sorted(served_by(languages))
     for start in range(columns.after, len(grid.lines), BATCH_ROWS):
-        frame = _entries(file, grid, columns, start)
-        if wanted and not file.languages and columns.source_pos is None:
-            frame = frame.filter(pl.all_horizontal(pl.col("source_lang", "target_lang").is_in(wanted)))
-        yield frame
+        yield _entries(file, grid, columns, start)
 
 
 def _entries(file: DictionaryFile, grid: Grid, columns: PairColumns, start: int) -> pl.DataFrame:
-    import polars as pl
-
     lines = pl.Series(grid.lines[start : start + BATCH_ROWS], dtype=pl.String)
     cells = lines.str.split("\t")
     unsplit = ((cells.list.len() == 1) & (lines.str.strip_chars() != "")).arg_true()
