@@ -35,10 +35,8 @@ _ELIDED = {
 
 def _token(lang: str) -> str:
     """The first alternative that fits wins."""
-    if lang == "en":  # the s of a possessive comes off; O'Brien and don't stay whole
-        word = rf"(?:o'|d')?{_RUN}(?:[-_]{_RUN})*(?:'t)?"
-    else:
-        word = rf"{_RUN}(?:[-_'·]{_RUN})*"
+    # In English the s of a possessive comes off, while O'Brien and don't stay whole.
+    word = rf"(?:[od]')?{_RUN}(?:[-_]{_RUN})*(?:'t)?" if lang == "en" else rf"{_RUN}(?:[-_'·]{_RUN})*"
     elided = [f"(?:{_ELIDED[lang]})'"] if lang in _ELIDED else []
     # Japanese changes script between words often enough; in Chinese each character is a token.
     han = r"\p{Han}+" if lang == "ja" else r"\p{Han}"

@@ -2,7 +2,8 @@
 
 import polars as pl
 
-from graphtrans_loaders.wiki.links import IS_TOO_LONG, link_pattern, parse_links
+from graphtrans_loaders.limits import MAX_TERM_LENGTH
+from graphtrans_loaders.wiki.links import link_pattern, parse_links
 from graphtrans_loaders.wiki.markup import linkable
 from graphtrans_loaders.wiki.prose import corpus_tables, text_lines
 from graphtrans_loaders.wiki.site import Site
@@ -78,8 +79,9 @@ def article_tables(pages: pl.DataFrame, site: Site) -> Batch:
     lines = text_lines(pages, site)
     placed = lines.select("paragraph", "is_prose", link="links").explode("link").drop_nulls()
     links = _distinct_links(found, placed, site)
-    too_long = links.filter(IS_TOO_LONG)["count"].sum()
-    links = links.with_columns(text=pl.when(~IS_TOO_LONG).then(text))
+    is_too_long = text.str.len_chars() > MAX_TERM_LENGTH
+    too_long = links.filter(is_too_long)["count"].sum()
+    links = links.with_columns(text=pl.when(~is_too_long).then(text))
     tables = {
         "pages": pages.select(
             "page_id",

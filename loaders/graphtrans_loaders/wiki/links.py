@@ -2,12 +2,11 @@
 
 import polars as pl
 
-from graphtrans_loaders.limits import MAX_TERM_LENGTH
-from graphtrans_loaders.terms import normalise_column
 from graphtrans_loaders.tokens import unmarked
+from graphtrans_loaders.wiki.columns import UNUSUAL, natively, normalised, unescaped, where
 from graphtrans_loaders.wiki.markup import OPAQUE, unformatted
 from graphtrans_loaders.wiki.site import Site
-from graphtrans_loaders.wiki.titles import UNUSUAL, parse_targets, unescaped, where
+from graphtrans_loaders.wiki.titles import parse_targets
 
 
 def link_pattern(site: Site) -> str:
@@ -16,8 +15,7 @@ def link_pattern(site: Site) -> str:
 
 
 def _plain(labels: pl.Series) -> pl.Series:
-    labels = unescaped(pl.select(unformatted(pl.lit(labels))).to_series())
-    labels = pl.select(unmarked(pl.lit(labels))).to_series()
+    labels = natively(unmarked)(unescaped(natively(unformatted)(labels)))
     return labels.str.replace_all(r"[\s_]+", " ").str.strip_chars(" ").str.normalize("NFC")
 
 
@@ -38,11 +36,5 @@ def parse_links(links: pl.Series, site: Site) -> pl.DataFrame:
         & pl.col("title").is_not_null()
         & ~pl.col("spelling").str.contains(rf"^$|\{{\{{|{OPAQUE}")
     )
-    return (
-        parse_targets(target, site)
-        .with_columns(spelling=spelling)
-        .with_columns(text=pl.when(is_anchor).then(normalise_column(pl.col("spelling"), site.lang)))
-    )
-
-
-IS_TOO_LONG = pl.col("text").str.len_chars() > MAX_TERM_LENGTH
+    parsed = parse_targets(target, site).with_columns(spelling=spelling, text=normalised(spelling, site.lang))
+    return parsed.with_columns(text=pl.when(is_anchor).then("text"))

@@ -17,6 +17,12 @@ _SCHEMA = {"page_id": pl.Int64, "ns": pl.Int64, "title": pl.String, "redirect": 
 # XML's escapes make a page longer than its text, which is what has the limit.
 _MAX_PAGE_BYTES = 2 * MAX_LINE_BYTES
 
+_ESCAPES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'", "&amp;": "&"}
+_USUAL_START = (
+    r"^\s*<page>\s*<title>(?<title>[^<]*)</title>\s*<ns>(?<ns>-?[0-9]{1,9})</ns>\s*"
+    r'<id>(?<page_id>[0-9]{1,18})</id>\s*(?:<redirect title="(?<redirect>[^<"]*)" ?/>\s*)?<revision>'
+)
+
 
 @dataclass(frozen=True)
 class Header:
@@ -87,41 +93,57 @@ def parse_pages(block: bytes, path: Path, header: Header) -> tuple[pl.DataFrame,
 
     `redirect` is null for an ordinary page, and empty where an old dump does not name the target.
     """
-    broken = 0
+    xml = block.split(b"</page>")[:-1]
     try:
-        rows = _rows(block, header)
-    except (etree.XMLSyntaxError, ValueError):
-        pages = [page + b"</page>" for page in block.split(b"</page>")[:-1]]
-        sound = [page for page in pages if page.decode(errors="ignore").encode() == page]
-        broken = len(pages) - len(sound)
-        rows = [row for page in sound for row in _checked_rows(page, path, header)]
-    frame = pl.DataFrame(rows, schema=_SCHEMA, orient="row")
-    for title in frame.filter(pl.col("text").str.len_bytes() > MAX_LINE_BYTES)["title"]:
+        decoded = pl.Series(xml, dtype=pl.Binary).cast(pl.String)
+    except pl.exceptions.ComputeError:
+        decoded = pl.Series(
+            [page.decode() for page in xml if page.decode(errors="ignore").encode() == page], dtype=pl.String
+        )
+    pages = _usual_pages(decoded)
+    others = pages["page_id"].is_null().arg_true()
+    if len(others):
+        rows = [(row, *_any_page(decoded[row].encode(), path, header)) for row in others]
+        parsed = pl.DataFrame(rows, schema={"index": pl.get_index_type(), **_SCHEMA}, orient="row")
+        pages = pl.concat([pages.with_row_index().drop_nulls("page_id"), parsed]).sort("index").drop("index")
+    for title in pages.filter(pl.col("text").str.len_bytes() > MAX_LINE_BYTES)["title"]:
         raise InputError(f'{path}: the page "{title}" is longer than the limit of 32 MiB. Remove that page.')
-    return frame, broken
+    return pages, len(xml) - len(decoded)
 
 
-def _checked_rows(page: bytes, path: Path, header: Header) -> list[tuple[int, int, str, str | None, str]]:
+def _usual_pages(pages: pl.Series) -> pl.DataFrame:
+    """Pages laid out just as MediaWiki writes them, four times as fast as by lxml. Others get no page_id."""
+    start, rest = pages.str.splitn("<text ", 2).struct.unnest()
+    attributes, rest = rest.str.splitn(">", 2).struct.unnest()
+    text, end = rest.str.splitn("<", 2).struct.unnest()
+    is_usual = (
+        end.str.contains(r"^/text>\s*(?:<sha1>\w*</sha1>|<sha1 ?/>)?\s*</revision>\s*$")
+        & ~text.str.contains(r"&#|[\x00\x01\r]")
+        & ~start.str.contains("&#", literal=True)
+        & ~attributes.str.ends_with("/")
+    )
+    fields = start.str.extract_groups(_USUAL_START).struct.unnest()
+    return fields.with_columns(text=text).select(
+        pl.when(is_usual).then(pl.col("page_id", "ns").cast(pl.Int64)),
+        pl.col("title", "redirect", "text").str.replace_many(_ESCAPES),
+    )
+
+
+def _any_page(xml: bytes, path: Path, header: Header) -> tuple[int, int, str, str | None, str]:
     try:
-        return _rows(page, header)
-    except (etree.XMLSyntaxError, ValueError) as error:
-        raise InputError(
-            f'{path} has broken XML in the page "{_last_title(page)}" ({error}). Fetch it again.'
-        ) from error
-
-
-def _rows(block: bytes, header: Header) -> list[tuple[int, int, str, str | None, str]]:
-    rows = []
-    for page in _parse(b"<pages>%b</pages>" % memoryview(block)[max(block.find(b"<page>"), 0) :]).iter(
-        "page"
-    ):
+        page = _parse(xml[max(xml.find(b"<page>"), 0) :] + b"</page>")
         title, redirect = page.findtext("title", ""), page.find("redirect")
         prefix, colon, _ = title.partition(":")
-        ns = page.findtext("ns") or (header.namespaces.get(prefix, 0) if colon else 0)
-        target = None if redirect is None else redirect.get("title", "")
-        text = page.findtext("revision[last()]/text", "")
-        rows.append((int(page.findtext("id", "")), int(ns), title, target, text))
-    return rows
+        ns = int(page.findtext("ns") or (header.namespaces.get(prefix, 0) if colon else 0))
+        page_id = int(page.findtext("id", ""))
+        if max(abs(page_id), abs(ns)) >= 2**63:
+            raise ValueError("its id is too large")
+    except (etree.XMLSyntaxError, ValueError) as error:
+        raise InputError(
+            f'{path} has broken XML in the page "{_last_title(xml)}" ({error}). Fetch it again.'
+        ) from error
+    target = None if redirect is None else redirect.get("title", "")
+    return page_id, ns, title, target, page.findtext("revision[last()]/text", "")
 
 
 def read_pages(path: Path, advance: Advance) -> Iterator[tuple[pl.DataFrame, int]]:

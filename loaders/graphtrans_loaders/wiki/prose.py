@@ -6,13 +6,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from graphtrans_loaders.tokens import STOP, sentences, token_lists
+from graphtrans_loaders.wiki.columns import natively, normalised, unescaped, where
 from graphtrans_loaders.wiki.links import link_pattern
 from graphtrans_loaders.wiki.markup import running_text, unformatted, untagged
 from graphtrans_loaders.wiki.site import Site
-from graphtrans_loaders.wiki.titles import unescaped, where
 
 _LINK = "\x01"
 """Holds a link's place among the words; XML cannot contain it."""
+
+_ANCHOR_TOKEN = pl.col("text").str.replace_all(" ", "_", literal=True)
 
 _NOT_TEXT = r"^\s*(?:$|[|!={}]|----|__[A-Z])"
 _LIST_ITEM = r"^\s*[*#:;]"
@@ -36,49 +38,63 @@ def text_lines(articles: pl.DataFrame, site: Site) -> pl.DataFrame:
 
 
 def _tokens(words: pl.Series, lang: str) -> pl.Series:
-    words = where(words, "''|<", lambda some: pl.select(unformatted(pl.lit(some))).to_series())
-    return pl.select(token_lists(pl.lit(unescaped(words)), lang).list.join(" ")).to_series()
+    words = unescaped(where(words, "''|<", natively(unformatted)))
+    return natively(lambda text: token_lists(text, lang).list.join(" "))(words)
+
+
+def word_tokens(words: pl.Series, lang: str) -> pl.Series:
+    """Each word's tokens, joined by spaces. Most are letters and a comma or stop, and need no tokeniser."""
+    bare = words.str.strip_chars('(),;:"')
+    rows = (~bare.str.contains(r"^[A-Za-zÀ-ÖØ-öø-ſЁА-яё]{4,}\.?$")).arg_true()
+    plain = normalised(bare.clone().scatter(rows, ""), lang).str.replace(".", " .", literal=True)
+    return plain.scatter(rows, _tokens(words.gather(rows), lang))
 
 
 def _link_tokens(links: pl.DataFrame, lang: str) -> pl.Series:
     """An anchor is one token. Other links leave the words of their label, or nothing."""
-    tokens = links["text"].str.replace_all(" ", "_", literal=True)
+    tokens = links.select(_ANCHOR_TOKEN).to_series()
     rows = (tokens.is_null() & links["wiki"].is_in([lang, "other"])).arg_true()
     return tokens.scatter(rows, _tokens(links["spelling"].gather(rows), lang)).fill_null("")
 
 
-def _uses(pieces: pl.Series, counts: np.ndarray) -> pl.DataFrame:
+def _uses(pieces: pa.Array, counts: np.ndarray) -> pl.DataFrame:
+    """From how often each piece of text stands in the corpus to how often each of their tokens does."""
+    split = pc.ascii_split_whitespace(pieces)
+    tokens = split.values.dictionary_encode()
+    uses = np.bincount(tokens.indices, np.repeat(counts, np.diff(split.offsets)), len(tokens.dictionary))
     text = pl.col("text")
-    tokens = pl.DataFrame({"text": pieces.str.split(" "), "uses": counts}).filter(pl.col("uses") > 0)
-    uses = tokens.explode("text").group_by(text.str.replace_all("_", " ", literal=True)).sum()
-    return uses.filter(~text.str.contains(f"^{STOP}?$"))
+    rows = pl.DataFrame({"text": tokens.dictionary, "uses": uses.astype(np.int64)})
+    rows = rows.filter(pl.col("uses") > 0, ~text.str.contains(f"^{STOP}?$"))
+    return rows.with_columns(text.str.replace_all("_", " ", literal=True))
+
+
+def _paragraphs(lines: pl.DataFrame, starts: np.ndarray, pieces: pa.Array) -> pl.DataFrame:
+    """Joins the text's pieces; `starts` has the place of each line's first among them."""
+    firsts = lines["paragraph"].is_first_distinct().arg_true()
+    lists = pa.LargeListArray.from_arrays(np.append(starts[firsts.to_numpy()], len(pieces)), pieces)
+    text = natively(sentences)(pl.Series(pc.binary_join(lists, pa.scalar("", pieces.type))))
+    return lines.select("paragraph", "page_id")[firsts].with_columns(text=text).filter(text != "")
 
 
 def corpus_tables(lines: pl.DataFrame, links: pl.DataFrame, lang: str) -> dict[str, pl.DataFrame]:
     """`corpus` and `uses`. `links` has the parsed link for each place that the lines hold, in order.
 
-    Only distinct words are tokenised: they are a seventh of all.
+    Only distinct words are tokenised, a seventh of all. The text is then put together from those pieces.
     """
     split = pc.ascii_split_whitespace(lines["text"].rechunk().to_arrow())
     encoded = split.values.dictionary_encode()
     words = pl.Series(encoded.dictionary)
-    pieces = pl.concat([_tokens(words, lang), _link_tokens(links, lang)], rechunk=True)
+    tokens = pl.concat([word_tokens(words, lang), _link_tokens(links, lang)], rechunk=True)
+    pieces = (tokens + " ").zip_with(tokens != "", tokens).to_arrow()
     order = encoded.indices.to_numpy(zero_copy_only=False, writable=True)
     if len(links):
         order[order == words.index_of(_LINK)] = np.arange(len(words), len(pieces))
 
-    firsts = lines["paragraph"].is_first_distinct().arg_true()
-    offsets = np.append(split.offsets.to_numpy()[firsts.to_numpy()], len(order))
-    spaced = pl.select(pl.when(pieces != "").then(pieces + " ").otherwise(pl.lit(""))).to_series().to_arrow()
-    joined = pc.binary_join(
-        pa.LargeListArray.from_arrays(offsets, spaced.take(order)), pa.scalar("", spaced.type)
-    )
-    paragraphs = lines[firsts].select("paragraph", "page_id", text=sentences(pl.lit(pl.Series(joined))))
-
-    anchors = links.drop_nulls("text").group_by("paragraph", maintain_order=True)
-    anchors = anchors.agg(anchors=pl.col("text").str.replace_all(" ", "_", literal=True), titles="title")
-    corpus = paragraphs.join(anchors, on="paragraph", how="left", maintain_order="left").drop("paragraph")
+    anchors = links.drop_nulls("text").with_columns(anchors=_ANCHOR_TOKEN, titles="title")
+    anchors = anchors.group_by("paragraph").agg("anchors", "titles")
+    corpus = _paragraphs(lines, split.offsets.to_numpy(), pieces.take(order))
+    corpus = corpus.join(anchors, on="paragraph", how="left", maintain_order="left").drop("paragraph")
     return {
-        "corpus": corpus.filter(pl.col("text") != "").with_columns(pl.col("anchors", "titles").fill_null([])),
+        "corpus": corpus.with_columns(pl.col("anchors", "titles").fill_null([])),
         "uses": _uses(pieces, np.bincount(order, minlength=len(pieces))),
     }

@@ -3,9 +3,11 @@
 import json
 import re
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+import polars as pl
 from mwconstants import WIKIPEDIA_LANGUAGES
 from mwconstants.constants.c_namespaces import DEFAULT_NAMESPACES, NAMESPACE_ALIASES
 
@@ -63,6 +65,7 @@ class Site:
         return sorted(name for name, number in self.namespaces.items() if number in numbers)
 
 
+@cache
 def default_site(lang: str) -> Site:
     numbers = {"File": FILE, "Category": CATEGORY}
     local = NAMESPACE_ALIASES.get(dbname(lang).removesuffix("wiki").replace("_", "-"), {})
@@ -129,6 +132,4 @@ def _trail(php: str, default: str) -> str:
 
 def _usable(pattern: str, default: str) -> str:
     """The pattern if polars can run it."""
-    import polars as pl
-
     return default if pl.Series([""]).str.contains(pattern, strict=False)[0] is None else pattern

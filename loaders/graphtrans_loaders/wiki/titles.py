@@ -1,41 +1,22 @@
 """Turns a link's target into a title, in the steps that MediaWiki takes."""
 
-import html
-import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from urllib.parse import unquote
 
 import polars as pl
 
 from graphtrans_loaders.languages import fold
+from graphtrans_loaders.wiki.columns import UNUSUAL, each, unescaped, where
 from graphtrans_loaders.wiki.site import CATEGORY, FILE, LANGUAGES, OTHER_SITES, Site, default_site
 
 _ILLEGAL = r"[<>\[\]{}|\x00-\x1f\x7f\ufffd]|%[0-9A-Fa-f]{2}|&[A-Za-z0-9]+;|~~~|(?:^|/)\.\.?(?:/|$)|^:|^//|^$"
 _BLANKS = "[ _\u00a0\u1680\u180e\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]+"
 _DIRECTION_MARKS = "[\u200e\u200f\u202a-\u202e]"
-# Text made only of Latin, Greek and Cyrillic letters without separate marks is NFC already.
-UNUSUAL = r"[^\x20-\x7e\xa1-\xac\xae-\u02ff\u0388-\u0482–—’]"
 _DOTTED_I = frozenset({"tr", "az", "kaa", "kk"})
 
 
-def where(values: pl.Series, pattern: str, change: Callable[[pl.Series], pl.Series]) -> pl.Series:
-    """Spends a slow change only on the values that have the pattern."""
-    rows = values.str.contains(pattern).arg_true()
-    return values.clone().scatter(rows, change(values.gather(rows))) if len(rows) else values
-
-
-def _each(change: Callable[[str], str]) -> Callable[[pl.Series], pl.Series]:
-    return lambda values: pl.Series([change(value) for value in values], dtype=pl.String)
-
-
-def unescaped(values: pl.Series) -> pl.Series:
-    """With HTML entities decoded. Unlike a browser, MediaWiki wants their semicolon."""
-    entity = re.compile(r"&#?\w{1,32};")
-    return where(values, entity.pattern, _each(lambda text: entity.sub(lambda m: html.unescape(m[0]), text)))
-
-
 def _tidy(targets: pl.Series) -> pl.Series:
-    targets = unescaped(where(targets, "%[0-9A-Fa-f]{2}", _each(unquote)))
+    targets = unescaped(where(targets, "%[0-9A-Fa-f]{2}", each(unquote)))
     targets = targets.str.replace_all(_DIRECTION_MARKS, "").str.replace_all(_BLANKS, " ")
     return targets.str.strip_chars(" ").str.normalize("NFC")
 
@@ -105,5 +86,8 @@ def only_articles(rows: pl.DataFrame, languages: Collection[str] = ()) -> pl.Dat
     wanted = {code: lang for code, lang in codes.items() if lang in (languages or LANGUAGES)}
     rows = rows.filter(pl.col("lang").is_in(list(wanted)), pl.col("title") != "")
     rows = rows.with_columns(pl.col("lang").replace(wanted))
-    prefixes = [f"{lang}:{name}" for lang in set(wanted.values()) for name in default_site(lang).namespaces]
-    return rows.filter(~(pl.col("lang") + ":" + _prefix(pl.col("title"))).is_in(prefixes).fill_null(False))
+    prefixed = pl.when(pl.col("title").str.contains(":", literal=True)).then("title")
+    rows = rows.with_columns(prefix=pl.col("lang") + ":" + _prefix(prefixed))
+    seen = [key.split(":") for key in rows["prefix"].drop_nulls().unique()]
+    namespaces = [f"{lang}:{name}" for lang, name in seen if name in default_site(lang).namespaces]
+    return rows.filter(~pl.col("prefix").is_in(namespaces).fill_null(False)).drop("prefix")
