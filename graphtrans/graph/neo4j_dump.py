@@ -1,0 +1,57 @@
+"""The graph as files for Neo4j's bulk importer, with a marker by which a load adopts the result."""
+
+from pathlib import Path
+
+import polars as pl
+
+from graphtrans.graph.neo4j_marker import LABEL, Marker
+from graphtrans.graph.neo4j_shares import CAPTIONS, KEY, TABLES, Share, shares_of
+from graphtrans.graph.schema import EDGES, NODES, columns_of
+from graphtrans.workspace.manifest import replacing
+from graphtrans.workspace.snapshot import Snapshot
+from graphtrans_loaders.progress import Reporter
+
+FILES = {table: f"{table}.csv" for table in (*TABLES, LABEL)}
+
+_TYPES = {str: "string", int: "long", float: "double", bool: "boolean"}
+
+
+def write_dump(snapshot: Snapshot, folder: Path, reporter: Reporter) -> list[str]:
+    """Returns the arguments that make `neo4j-admin`, run in that folder, import the files."""
+    shares = shares_of(snapshot)
+    for name in FILES.values():  # so that a dump which is cut off lacks its marker, and cannot be imported
+        (folder / name).unlink(missing_ok=True)
+    arguments = ["database", "import", "full", "neo4j", "--bad-tolerance=0"]
+    with reporter.task("Writing the import files", sum(share.size for share in shares)) as advance:
+        for table in dict.fromkeys(share.table for share in shares):
+            mine = [share for share in shares if share.table == table]
+            _write(pl.concat(map(_with_header, mine)), folder / FILES[table])
+            arguments.append(f"--{'nodes' if table in NODES else 'relationships'}={table}={FILES[table]}")
+            advance(sum(share.size for share in mine))
+    marker = Marker(snapshot.manifest.id, {(share.table, share.key): share.size for share in shares})
+    _write(pl.LazyFrame({f"id:ID({LABEL})": ["marker"], "state": [marker.text()]}), folder / FILES[LABEL])
+    arguments.append(f"--nodes={LABEL}={FILES[LABEL]}")
+    if any(map(_has_line_breaks, shares)):  # the importer then reads on one thread
+        arguments.append("--multiline-fields=true")
+    return arguments
+
+
+def _write(rows: pl.LazyFrame, path: Path) -> None:
+    with replacing(path) as scratch:
+        rows.sink_csv(scratch, quote_style="non_numeric")
+
+
+def _with_header(share: Share) -> pl.LazyFrame:
+    table = share.table
+    header = {name: f"{name}:{_TYPES[kind]}" for name, kind in columns_of(table).items()}
+    if table in NODES:
+        header["id"] = f"id:ID({table})"
+    else:
+        header |= {"start": f":START_ID({EDGES[table].start})", "end": f":END_ID({EDGES[table].end})"}
+    caption = [pl.col(CAPTIONS[table]).alias("name")] if table in CAPTIONS else []
+    return share.rows.with_columns(*caption, pl.lit(share.key).alias(f"{KEY}:long")).rename(header)
+
+
+def _has_line_breaks(share: Share) -> bool:
+    found = share.rows.select(pl.any_horizontal(False, pl.col(pl.String).str.contains("[\r\n]")).any())
+    return bool(found.collect(engine="streaming").item())
