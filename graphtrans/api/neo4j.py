@@ -25,6 +25,7 @@ _SCHEMES = [base + security for base in ("bolt", "neo4j") for security in ("", "
 @dataclass(frozen=True)
 class ServerStatus:
     uri: str
+    database: str | None
     browser_url: str
     username: str
     password_file: Path | None
@@ -34,6 +35,10 @@ class ServerStatus:
     """`up to date`, or why the server may not answer: `stale`, `half loaded` and so on."""
     nodes: int
     edges: int
+
+    @property
+    def login(self) -> str:
+        return self.username + (f", with the password in {self.password_file}" if self.password_file else "")
 
 
 @dataclass(frozen=True)
@@ -50,7 +55,7 @@ def neo4j_start(handle: Handle) -> ServerStatus:
     _need_graph(handle)
     with managing(handle.path):
         address = start_local(handle.snapshot, handle.reporter)
-    return _status(handle, address)
+    return server_status(handle, address)
 
 
 def neo4j_stop(handle: Handle) -> bool:
@@ -70,7 +75,7 @@ def neo4j_stop(handle: Handle) -> bool:
 def neo4j_status(handle: Handle) -> ServerStatus | None:
     """None if the workspace uses no server. A server that is down is an error."""
     address = read_address(handle.path)
-    return _status(handle, address) if address else None
+    return server_status(handle, address) if address else None
 
 
 def neo4j_connect(
@@ -102,7 +107,7 @@ def neo4j_connect(
         load = Load(client, handle.snapshot, replace)
         write_address(handle.path, address)
         load.run(handle.reporter)
-    return _status(handle, address)
+    return server_status(handle, address)
 
 
 def neo4j_disconnect(handle: Handle) -> str | None:
@@ -157,7 +162,7 @@ def _bolt_uri(text: str) -> str:
     )
 
 
-def _status(handle: Handle, address: Address) -> ServerStatus:
+def server_status(handle: Handle, address: Address) -> ServerStatus:
     from graphtrans.graph.neo4j_client import open_client
     from graphtrans.graph.neo4j_marker import read_contents
 
@@ -165,6 +170,7 @@ def _status(handle: Handle, address: Address) -> ServerStatus:
         contents = read_contents(client)
     return ServerStatus(
         address.uri,
+        address.database,
         address.browser_url,
         address.username,
         password_file(handle.path) if address.local else None,

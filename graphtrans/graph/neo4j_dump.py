@@ -49,7 +49,7 @@ def _with_header(share: Share) -> pl.LazyFrame:
     else:
         header |= {"start": f":START_ID({EDGES[table].start})", "end": f":END_ID({EDGES[table].end})"}
     caption = [pl.col(CAPTIONS[table]).alias("name")] if table in CAPTIONS else []
-    return share.rows.with_columns(*caption, pl.lit(share.key).alias(f"{KEY}:long")).rename(header)
+    return share.rows.with_columns(*caption, pl.lit(share.key, pl.Int64).alias(f"{KEY}:long")).rename(header)
 
 
 def _has_line_breaks(share: Share) -> bool:

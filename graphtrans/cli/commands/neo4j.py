@@ -93,12 +93,11 @@ def dump(
 
 
 def _show(server: api.ServerStatus) -> None:
-    password = f", with the password in {server.password_file}" if server.password_file else ""
     lines = {
         "server": f"Neo4j {server.version} at {server.uri}",
         "graph": f"{server.graph}: {server.nodes:,} nodes, {server.edges:,} edges",
         "browser": server.browser_url,
-        "login": server.username + password,
+        "login": server.login,
     }
     for name, text in lines.items():
         print(f"{name:8} {printable(text)}")
