@@ -123,13 +123,14 @@ def blocks(
                     )
                 if whole >= BLOCK_BYTES:
                     yield bytes(memoryview(pending)[:whole])
-                    pending, whole = pending[whole:], 0
-                    advance(-done + (done := tell()))
+                    pending, whole, before, done = pending[whole:], 0, done, tell()
+                    advance(done - before)
         except EOFError:
-            yield bytes(pending[:whole])
+            if whole:
+                yield bytes(pending[:whole])
             raise
     if whole:
-        yield bytes(pending[:whole])
+        yield bytes(memoryview(pending)[:whole])
     yield bytes(pending[whole:])
     advance(path.stat().st_size - done)
 

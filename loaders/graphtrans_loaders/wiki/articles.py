@@ -8,20 +8,40 @@ from graphtrans_loaders.wiki.markup import linkable
 from graphtrans_loaders.wiki.prose import corpus_tables, text_lines
 from graphtrans_loaders.wiki.site import Site
 from graphtrans_loaders.wiki.tables import Batch
-from graphtrans_loaders.wiki.titles import only_articles, parse_targets
+from graphtrans_loaders.wiki.titles import foreign_articles, parse_targets
 
 # The magic word normally sits in a template, so without page_props we go by the templates' usual names.
-_DISAMBIGUATION_TEMPLATES = """
-    disambig(?:uation|ua)? dab disamb geodis hndis [a-z ]{3,30}.disambiguation homonymie(?:.de[^{}|]*)?
-    begriffsklärung dp dpintro неоднозначность многозначность список.однофамильцев неоднозначність
-    desambiguación desambiguação desambiguació ujednoznacznienie rozcestník(?:.-[^{}|]*)? rozlišovacia.stránka
-    egyért dezambiguizare razdvojba razločitev вишезначна.одредница täsmennyssivu förgrening gren flertydig
-    peker anlam.ayrımı apartigilo aimai 曖昧さ回避 消歧义 消歧義 동음이의 توضيح ابهام.زدایی פירושונים"""
-_DISAMBIGUATION = (
-    r"__DISAMBIG__|\{\{\s*(?i:"
-    + "|".join(_DISAMBIGUATION_TEMPLATES.replace("a-z ", r"a-z\s").split())
-    + r")\s*[|}]"
-)
+_DISAMBIGUATION_TEMPLATES = {
+    "ca": "desambiguació",
+    "cs": "rozcestník(?: - [^{}|]*)?",
+    "da": "flertydig",
+    "de": "begriffsklärung",
+    "en": "dab|disamb|geodis|hndis|(?:place name|human name|school|airport|species latin name) disambiguation",
+    "eo": "apartigilo",
+    "es": "desambiguación|des",
+    "fi": "täsmennyssivu",
+    "fr": "homonymie(?: de [^{}|]*)?|patronymie|toponymie",
+    "hr": "razdvojba",
+    "hu": "egyért",
+    "it": "disambigua",
+    "ja": "aimai|曖昧さ回避",
+    "nl": "dp|dpintro",
+    "no": "peker",
+    "pl": "ujednoznacznienie",
+    "pt": "desambiguação",
+    "ro": "dezambiguizare",
+    "ru": "неоднозначность|многозначность|список однофамильцев",
+    "sl": "razločitev",
+    "sr": "вишезначна одредница",
+    "sv": "förgrening|gren",
+    "tr": "anlam ayrımı",
+    "uk": "неоднозначність",
+}
+
+
+def _disambiguation(lang: str) -> str:
+    local = _DISAMBIGUATION_TEMPLATES.get(lang, "disambig")
+    return rf"__DISAMBIG__|\{{\{{\s*(?i:disambig|disambiguation|{local})\s*[|}}]"
 
 
 def redirects_resolved(pages: pl.DataFrame, site: Site) -> pl.DataFrame:
@@ -49,7 +69,7 @@ def _langlinks(found: pl.DataFrame, links: pl.DataFrame, site: Site) -> pl.DataF
     rows = found.join(foreign, on="link", maintain_order="left").select(
         "page_id", "title", "section", lang="wiki"
     )
-    rows = only_articles(rows).unique(["page_id", "lang"], keep="first", maintain_order=True)
+    rows = foreign_articles(rows).unique(["page_id", "lang"], keep="first", maintain_order=True)
     return rows.select("page_id", "lang", "title", "section")
 
 
@@ -88,7 +108,7 @@ def article_tables(pages: pl.DataFrame, site: Site) -> Batch:
             "title",
             "redirect",
             "redirect_section",
-            disambiguation=text.str.contains(_DISAMBIGUATION),
+            disambiguation=text.str.contains(_disambiguation(site.lang)),
         ),
         "anchors": _anchors(links),
         "langlinks": _langlinks(found, links, site),

@@ -116,7 +116,7 @@ def read_wiki_file(
     skip_pages: pl.Series | None = None,
     max_pages: int | None = None,
 ) -> dict[str, int]:
-    """Writes `out/<table>/*.parquet`, or `out/siteinfo.json`, and returns counts of what was read and skipped.
+    """Writes `out/<table>/*.parquet`, or `out/siteinfo.json`, and counts what was read and skipped.
 
     `languages`, if any, are those whose sitelinks and langlinks are kept. For a dump, `skip_pages` are ids to
     leave out, and `max_pages` is the number of articles after which to stop.

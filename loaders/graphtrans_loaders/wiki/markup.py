@@ -11,17 +11,14 @@ from graphtrans_loaders.wiki.site import FILE, Site
 OPAQUE = "\x7f"
 """Stands where a formula or the like stood. It ends a link's trail, and is illegal in a title."""
 
-_WITHOUT_LINKS = (
-    "nowiki pre math chem ce source syntaxhighlight score hiero graph templatedata maplink mapframe"
-)
+_WITHOUT_LINKS = """nowiki pre math chem ce source syntaxhighlight score hiero graph templatedata maplink
+    mapframe"""
 _ASIDES = "ref references gallery imagemap timeline table includeonly"
 
 
 def _elements(names: str) -> str:
-    return "|".join(
-        rf"<(?i-u:{name})(?:\s[^<>]*)?/>|<(?i-u:{name})(?:\s[^<>]*)?>(?s:.*?)(?:</(?i-u:{name}) *>|\z)"
-        for name in names.split()
-    )
+    tags = [f"(?i-u:{name})" for name in names.split()]
+    return "|".join(rf"<{tag}(?:\s[^<>]*)?/ *>|<{tag}(?:\s[^<>]*)?>(?s:.*?)(?:</{tag} *>|\z)" for tag in tags)
 
 
 def _nested(opening: str, closing: str, depth: int) -> str:
@@ -31,11 +28,15 @@ def _nested(opening: str, closing: str, depth: int) -> str:
 
 
 _BRACES = r"\{" + _nested(r"\{", r"\}", 15) + r"\}"
+# Templates that only set off some words of a sentence. One with a link in it goes like any other.
+_QUOTING = "citation citation.bloc quote blockquote cquote zitat citaat cita цитата nobr nowrap"
+_QUOTATION = r"\{\{(?i:" + "|".join(_QUOTING.split()) + r") ?\|([^{}\[|=]*)(?:\|[^{}]*)?\}\}"
+_URL = r"\[(?:https?:|ftp:)?//[^\s\[\]]*|https?://[^\s\[\]<]*"
 
 
 def linkable(wikitext: pl.Expr) -> pl.Expr:
     """Without the parts in which `[[` is no link."""
-    text = wikitext.str.replace_all(r"(?s)<!--.*?(?:-->|\z)", "")
+    text = wikitext.str.replace_all(r"(?s)<!--.*?(?:-->|\z)", "").str.replace_all("{{'}}", "’", literal=True)
     return text.str.replace_all(_elements(_WITHOUT_LINKS), OPAQUE)
 
 
@@ -43,9 +44,8 @@ def running_text(text: pl.Expr, site: Site) -> pl.Expr:
     """`linkable` text less its references, templates, tables and pictures. Links and lists are still there."""
     names = "|".join(pl.escape_regex(name) for name in site.names(FILE))
     picture = rf"\[\[ *(?i:{names}) *:" + _nested(r"\[", r"\]", 4) + r"\]\]"
-    for aside in (_elements(_ASIDES), _BRACES, picture):
-        text = text.str.replace_all(aside, " ")
-    return text.str.replace_all(r"\[(?:https?:|ftp:)?//[^\s\[\]]*|https?://[^\s\[\]<]*", " ")
+    text = text.str.replace_all(_elements(_ASIDES), " ").str.replace_all(_QUOTATION, " ${1} ")
+    return text.str.replace_all(_BRACES, " ").str.replace_all(f"{picture}|{_URL}", " ")
 
 
 def untagged(text: pl.Expr) -> pl.Expr:

@@ -43,7 +43,7 @@ def read_header(path: Path) -> Header | None:
     """What the dump says of its wiki, or None if the file is no MediaWiki dump."""
     start = head(path)
     prolog = rb"(?:\xef\xbb\xbf)?(?:\s|<\?.*?\?>|<!--.*?-->)*+"
-    if re.match(prolog + rb"<!DOCTYPE\s+mediawiki", start, re.DOTALL) and b"<!ENTITY" in start:
+    if re.match(prolog + rb"<!DOCTYPE(?=.*mediawiki).*<!ENTITY", start, re.DOTALL):
         raise InputError(f"{path} has a DOCTYPE that defines entities, as no real dump does. It is not read.")
     found = re.match(prolog + rb"(?:<!DOCTYPE[^>]*>\s*)?(<mediawiki[\s>].*)", start, re.DOTALL)
     if not found:

@@ -17,7 +17,7 @@ _LINK = "\x01"
 _ANCHOR_TOKEN = pl.col("text").str.replace_all(" ", "_", literal=True)
 
 _NOT_TEXT = r"^\s*(?:$|[|!={}]|----|__[A-Z])"
-_LIST_ITEM = r"^\s*[*#:;]"
+_LIST_ITEM = "^[*#:;]"
 # Most list items are names, dates or references. One with a run of plain lower-case words is a sentence.
 _SENTENCE = r"(?:\s\p{Ll}[\p{Ll}'’]*,?){5}"
 
@@ -33,7 +33,8 @@ def text_lines(articles: pl.DataFrame, site: Site) -> pl.DataFrame:
     lines = lines.filter(is_prose | pl.col("is_item")).with_columns(
         links=text.str.extract_all(link), text=text.str.replace_all(link, f" {_LINK} ")
     )
-    is_sentence = pl.when("is_item").then(text).str.contains(_SENTENCE)
+    item = pl.when("is_item").then(text)
+    is_sentence = item.str.contains(_SENTENCE) & ~item.str.contains("]", literal=True)  # no external link
     return lines.filter(is_prose | is_sentence).with_columns(untagged(text))
 
 

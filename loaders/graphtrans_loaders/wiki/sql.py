@@ -11,11 +11,11 @@ from graphtrans_loaders.errors import InputError
 from graphtrans_loaders.files import CutShortError, blocks, head
 from graphtrans_loaders.progress import Advance
 from graphtrans_loaders.wiki.tables import Batch, write_batches
-from graphtrans_loaders.wiki.titles import only_articles
+from graphtrans_loaders.wiki.titles import foreign_articles
 from graphtrans_loaders.wiki.wikidata import sitelinks
 
 _STRING = r"'(?:[^'\\]|\\.)*'"
-_ROW = rf"\((?:[^'()]|{_STRING})*\)"
+_ROW = rf"\((?:[^'()\s]|{_STRING})*\)"
 _INSERT = r"INSERT [^(]*?VALUES"
 # A row becomes a line of CSV. A control character is in no title, so its escape may stand for any of them.
 _ESCAPES = {"\\\\": "\\", "\\'": "''", '\\"': '"'} | {f"\\{letter}": "\x7f" for letter in "0bnrtZ"}
@@ -24,7 +24,7 @@ Tables = dict[str, pl.DataFrame]
 
 
 def _number(column: str) -> pl.Expr:
-    return pl.col(column).str.strip_chars().cast(pl.Int64)
+    return pl.col(column).cast(pl.Int64)
 
 
 def _title(column: str) -> pl.Expr:
@@ -44,7 +44,7 @@ def _langlinks(rows: pl.DataFrame, languages: Collection[str]) -> Tables:
         title=title.str.replace("#.*", "").str.strip_chars(),
         section=title.str.contains("#."),
     )
-    return {"langlinks": only_articles(rows, languages)}
+    return {"langlinks": foreign_articles(rows, languages)}
 
 
 def _page(rows: pl.DataFrame, _: Collection[str]) -> Tables:

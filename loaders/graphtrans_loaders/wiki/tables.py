@@ -2,8 +2,9 @@
 
 import os
 from collections import Counter, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -12,8 +13,8 @@ import polars as pl
 
 Block = TypeVar("Block")
 
-# Each thread holds some 100 MB, and one decompressor cannot feed more of them.
-_THREADS = min(os.cpu_count() or 1, 12)
+# Each thread holds some 200 MB, and one decompressor cannot feed more of them.
+_THREADS = min(os.cpu_count() or 1, 8)
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,9 @@ def write_batches(blocks: Iterable[Block], parse: Callable[[Block], Batch], out:
 
     counts: Counter[str] = Counter()
     running: deque[Future[dict[str, int]]] = deque()
-    with ThreadPoolExecutor(_THREADS) as pool:
+    with ThreadPoolExecutor(_THREADS) as pool, ExitStack() as stack:
+        if isinstance(blocks, Generator):  # after an error, its decompressor's threads must not live on
+            stack.callback(blocks.close)
         for number, block in enumerate(blocks):
             running.append(pool.submit(write, number, block))
             if len(running) > _THREADS:

@@ -21,17 +21,16 @@ def _tidy(targets: pl.Series) -> pl.Series:
     return targets.str.strip_chars(" ").str.normalize("NFC")
 
 
-def capitalised(titles: pl.Series, site: Site) -> pl.Series:
-    if not site.first_letter:
-        return titles
-    firsts = titles.str.head(1)
-    capitals = {first: first.title() for first in firsts.drop_nulls().unique()}
-    capitals |= {"i": "İ"} if site.lang in _DOTTED_I else {}
+def _capital(letter: str, site: Site) -> str:
+    capital = "İ" if letter == "i" and site.lang in _DOTTED_I else letter.title()
     # ß and ligatures have no capital of one letter, and stay as they are.
-    changed = {
-        first: capital for first, capital in capitals.items() if len(capital) == 1 and capital != first
-    }
-    return firsts.replace(changed) + titles.str.slice(1) if changed else titles
+    return capital if site.first_letter and len(capital) == 1 else letter
+
+
+def _capitalised(titles: pl.Series, site: Site) -> pl.Series:
+    firsts = titles.str.head(1)
+    capitals = {first: _capital(first, site) for first in firsts.drop_nulls().unique()}
+    return firsts.replace(capitals) + titles.str.slice(1)
 
 
 def _prefix(title: pl.Expr) -> pl.Expr:
@@ -70,7 +69,8 @@ def parse_targets(targets: pl.Series, site: Site) -> pl.DataFrame:
     if len(rows):
         split = _split_prefixes(targets.gather(rows), site)
         targets, wikis = targets.clone().scatter(rows, split["target"]), wikis.scatter(rows, split["wiki"])
-    titles = capitalised(targets.str.replace(" ?#.*", ""), site)
+    titles = targets.str.replace(" ?#.*", "")
+    titles = _capitalised(titles, site).zip_with(wikis == site.lang, titles)
     title = pl.col("title")
     return pl.DataFrame({"wiki": wikis, "title": titles, "section": targets.str.contains("#.")}).with_columns(
         pl.when(~title.str.contains(_ILLEGAL), title.str.len_bytes() <= 255).then(title)
@@ -91,3 +91,12 @@ def only_articles(rows: pl.DataFrame, languages: Collection[str] = ()) -> pl.Dat
     seen = [key.split(":") for key in rows["prefix"].drop_nulls().unique()]
     namespaces = [f"{lang}:{name}" for lang, name in seen if name in default_site(lang).namespaces]
     return rows.filter(~pl.col("prefix").is_in(namespaces).fill_null(False)).drop("prefix")
+
+
+def foreign_articles(rows: pl.DataFrame, languages: Collection[str] = ()) -> pl.DataFrame:
+    """`only_articles` for titles that people typed, which get the capital that their own wiki gives them."""
+    rows = only_articles(rows, languages)
+    lower = rows["title"].str.contains(r"^\p{Ll}").arg_true()
+    typed = rows.select("lang", "title")[lower].iter_rows()
+    titles = [_capital(title[0], default_site(lang)) + title[1:] for lang, title in typed]
+    return rows.with_columns(rows["title"].clone().scatter(lower, pl.Series(titles, dtype=pl.String)))
