@@ -1,0 +1,91 @@
+"""Tables for spreadsheets, in which a word that starts with =, +, - or @ stays text."""
+
+import csv
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from graphtrans.workspace.manifest import replacing
+from graphtrans_loaders.errors import GraphtransError, UsageError
+
+Cell = str | float | None
+SHEETS = (".xlsx", ".csv", ".tsv")
+
+_MAX_XLSX_ROWS = 2**20 - 1
+_FORMULA = re.compile(r"'*\s*[=+\-@]")
+
+
+def check_destination(path: Path, extensions: Iterable[str] = SHEETS) -> None:
+    """Call it before the work whose result is to be written."""
+    if path.suffix.lower() not in extensions:
+        raise UsageError(f"The format of {path} is not known. End its name in {', '.join(extensions)}.")
+    if (path.exists() and not path.is_file()) or not path.parent.is_dir():
+        raise UsageError(f"{path} cannot be written. Give a file's name, in a folder that exists.")
+
+
+def write_sheet(
+    path: Path,
+    columns: Sequence[str],
+    rows: Sequence[Sequence[Cell]],
+    about: Sequence[str] = (),
+    choices: Mapping[str, Sequence[str]] | None = None,
+) -> None:
+    """By the path's extension. A workbook has `about` on a second sheet, and offers a column's `choices`."""
+    check_destination(path)
+    extension = path.suffix.lower()
+    with replacing(path) as scratch:
+        if extension == ".xlsx":
+            _write_workbook(scratch, columns, rows, about, choices or {})
+            return
+        # Without the byte order mark Excel reads UTF-8 in the machine's old code page.
+        with scratch.open("w", encoding="utf-8-sig", newline="") as file:
+            writer = csv.writer(file, delimiter="," if extension == ".csv" else "\t")
+            writer.writerow(columns)
+            writer.writerows([_guarded(cell) for cell in row] for row in rows)
+
+
+def unguarded(cell: str) -> str:
+    """A cell that comes back, without the apostrophe that kept it from being a formula."""
+    return cell.removeprefix("'") if _FORMULA.match(cell) else cell
+
+
+def _guarded(cell: Cell) -> Cell:
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def _write_workbook(
+    path: Path,
+    columns: Sequence[str],
+    rows: Sequence[Sequence[Cell]],
+    about: Sequence[str],
+    choices: Mapping[str, Sequence[str]],
+) -> None:
+    import xlsxwriter
+
+    if len(rows) > _MAX_XLSX_ROWS:
+        raise GraphtransError(f"{len(rows):,} rows do not fit a worksheet. Write a .csv file, or fewer rows.")
+    try:
+        with xlsxwriter.Workbook(path) as book:
+            sheet, as_text = book.add_worksheet("Pairs"), book.add_format({"num_format": "@"})
+            sheet.write_row(0, 0, columns, book.add_format({"bold": True}))
+            sheet.freeze_panes(1, 0)
+            sheet.autofilter(0, 0, len(rows), len(columns) - 1)
+            for column, name in enumerate(columns):
+                cells = [row[column] for row in rows]
+                is_text = not any(isinstance(cell, int | float) for cell in cells)
+                width = max(len(str(cell)) for cell in [name, *cells[:500]])
+                sheet.set_column(column, column, min(width, 50) + 3, as_text if is_text else None)
+                if name in choices and rows:
+                    offer = {"validate": "list", "source": list(choices[name]), "show_error": False}
+                    sheet.data_validation(1, column, len(rows), column, offer)
+                for number, cell in enumerate(cells, 1):
+                    if cell not in (None, ""):
+                        (sheet.write_string if isinstance(cell, str) else sheet.write_number)(
+                            number, column, cell
+                        )
+            if about:
+                notes = book.add_worksheet("About")
+                for number, line in enumerate(about):
+                    notes.write_string(number, 0, line)
+    except xlsxwriter.exceptions.FileCreateError as error:
+        raise GraphtransError(f"The workbook could not be written: {error}") from error
