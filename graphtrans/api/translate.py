@@ -8,6 +8,7 @@ from graphtrans.api.handle import Handle
 from graphtrans.api.results import DETAIL, Rows
 from graphtrans.methods.candidates import Candidate
 from graphtrans.ranking.answers import Method, answer, resolve_method
+from graphtrans.ranking.verdicts import overrule
 from graphtrans_loaders.errors import UsageError
 from graphtrans_loaders.limits import MAX_TERM_LENGTH
 from graphtrans_loaders.terms import normalise
@@ -55,7 +56,7 @@ def translate(
     for start in range(0, len(words), _WORDS_A_BATCH):
         batch = words[start : start + _WORDS_A_BATCH]
         terms = [normalise(word, pair.source) for word in batch]
-        proposals = answer(pair, terms, method)
+        proposals = overrule(pair, terms, answer(pair, terms, method))
         for word, term in zip(batch, terms, strict=True):
             rows += _rows(word, proposals.get(term, [])[:top], used)
     return rows

@@ -3,7 +3,7 @@
 from graphtrans.api.handle import Handle
 from graphtrans.graph.tables import graph_parts, scan_table
 from graphtrans.methods.candidates import Pair
-from graphtrans.ranking.answers import has_links
+from graphtrans.methods.links import has_links
 from graphtrans_loaders.terms import normalise
 
 

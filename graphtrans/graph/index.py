@@ -19,20 +19,21 @@ if TYPE_CHECKING:
     import ladybug
 
 _TYPES = {str: "STRING", int: "INT64", float: "DOUBLE", bool: "BOOLEAN"}
-_BATCH_ROWS = 4_000_000
+_BATCH_ROWS = 1_000_000
 
 
 def index_path(snapshot: Snapshot) -> Path:
     return snapshot.root / "index" / f"{fingerprint(snapshot)}.lbug"
 
 
-def connect(path: Path, read_only: bool) -> tuple[ladybug.Database, ladybug.Connection]:
+def connect(path: Path, read_only: bool, pool_bytes: int = 0) -> tuple[ladybug.Database, ladybug.Connection]:
     import ladybug
 
     size = path.stat().st_size if read_only else 2**36
     database = ladybug.Database(
         path,
         read_only=read_only,
+        buffer_pool_size=pool_bytes,
         max_num_threads=0 if read_only else 1,  # COPY deadlocks on two threads
         max_db_size=2 ** max(33, (2 * size).bit_length()),  # by default it maps 8 TiB
     )
@@ -73,7 +74,9 @@ def _build(snapshot: Snapshot, path: Path, reporter: Reporter) -> None:
     parts = graph_parts(snapshot)
     held = _copy_earlier_index(snapshot, path)
     new = [name for name in parts if name not in held]
-    database, connection = connect(path, read_only=False)
+    # Left to itself, it keeps all that it has written in memory.
+    stored = sum(file.stat().st_size for name in parts for file in snapshot.folder(name).glob("graph/*/*"))
+    database, connection = connect(path, read_only=False, pool_bytes=max(2**29, stored))
     try:
         if not held:
             for statement in schema_statements():

@@ -3,8 +3,14 @@
 from collections.abc import Sequence
 
 from graphtrans.graph.protocol import Row
+from graphtrans.graph.tables import WIKIS
 from graphtrans.methods.candidates import Candidate, Pair, Proposals
 from graphtrans_loaders.terms import text_of
+
+
+def has_links(pair: Pair) -> bool:
+    counts = pair.snapshot.meta(WIKIS)["interwiki"] if WIKIS in pair.snapshot else {}
+    return bool(counts.get(" ".join(sorted([pair.source, pair.target]))))
 
 
 def propose(pair: Pair, words: Sequence[str]) -> Proposals:

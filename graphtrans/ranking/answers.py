@@ -6,6 +6,7 @@ from typing import Literal, get_args
 
 from graphtrans.graph.tables import WIKIS
 from graphtrans.methods.candidates import Pair, Proposals
+from graphtrans.methods.links import has_links
 from graphtrans.workspace.inputs import DICTIONARY, inputs
 from graphtrans_loaders.errors import GraphtransError, UsageError
 from graphtrans_loaders.languages import dbname
@@ -41,11 +42,6 @@ def answer(pair: Pair, words: Sequence[str], method: str = "auto") -> Proposals:
     return proposals
 
 
-def has_links(pair: Pair) -> bool:
-    counts = pair.snapshot.meta(WIKIS)["interwiki"] if WIKIS in pair.snapshot else {}
-    return bool(counts.get(" ".join(sorted([pair.source, pair.target]))))
-
-
 def has_dictionaries(pair: Pair) -> bool:
     """Whether dictionaries reach one of the two languages, and dictionaries or links the other."""
     snapshot = pair.snapshot
@@ -58,17 +54,21 @@ def has_dictionaries(pair: Pair) -> bool:
 
 def has_space(pair: Pair) -> bool:
     """Whether a map or an encoder lets the two languages' vectors be compared."""
-    source, target, snapshot = pair.source, pair.target, pair.snapshot
-    maps = [name for name in (f"map/{source}-{target}", f"map/{target}-{source}") if name in snapshot]
-    if any(map(snapshot.is_fresh, maps)):
-        return True
-    if maps or _has_vectors(pair):
-        state = "are out of date, since an input has changed," if maps else "are not aligned yet,"
-        stale = [lang for lang in (source, target) if not snapshot.is_fresh(f"vectors/{lang}")]
-        steps = [f"`graphtrans embed {' '.join(stale)}`"] * bool(stale)
-        steps.append(f"`graphtrans align --from {source} --to {target}`")
-        pair.reporter.note(f"The vectors {state} so they are not used. Run {' and '.join(steps)}.")
-    return all(snapshot.is_fresh(f"encoder/{lang}") for lang in (source, target))
+    snapshot, languages = pair.snapshot, (pair.source, pair.target)
+    if _has_vectors(pair):
+        from graphtrans.embeddings.maps import has_map
+        from graphtrans.embeddings.vectors import has_vectors
+
+        stale = [lang for lang in languages if not has_vectors(snapshot, lang)]
+        if not stale and has_map(snapshot, *languages):
+            return True
+        state = "are older than their wiki" if stale else "have no up-to-date map"
+        first = f"`graphtrans embed {' '.join(stale)}` and " if stale else ""
+        pair.reporter.note(
+            f"The vectors {state}, so they are not used. "
+            f"Run {first}`graphtrans align --from {pair.source} --to {pair.target}`."
+        )
+    return all(snapshot.is_fresh(f"encoder/{lang}") for lang in languages)
 
 
 def _has_vectors(pair: Pair) -> bool:
