@@ -2,13 +2,15 @@
 
 import re
 import sys
+import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from graphtrans_loaders.code_pages import code_pages
 from graphtrans_loaders.errors import InputError
 from graphtrans_loaders.files import lines, open_bytes
 from graphtrans_loaders.limits import MAX_LINE_BYTES
@@ -20,7 +22,7 @@ BROKEN = "\ufffd"
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SEPARATORS = ("\t", ";", ",", "|", " = ", " - ", " – ")
-_COMMENT = re.compile(r"^# +\w[^\t\n]*\t*$", re.MULTILINE)
+_COMMENT = re.compile(r"^(# +\w[^\t\n]*|```\w*)\t*$", re.MULTILINE)
 _HINT = re.compile(r'"?sep=(.)"?$', re.MULTILINE)
 
 
@@ -73,33 +75,42 @@ def read_bytes(path: Path, *, head_only: bool = False) -> bytes:
         return b"".join(lines(stream, path))
 
 
-def decode(data: bytes, path: Path, reporter: Reporter) -> str:
+def decode(data: bytes, path: Path, reporter: Reporter, languages: Sequence[str]) -> str:
     """The text, with plain line ends. UTF-8 with a few bad bytes stays UTF-8, and has BROKEN for them."""
     text = data.decode("utf-8", errors="replace")
     broken = text.count(BROKEN) - data.count(BROKEN.encode())
-    if "\0" in text[:4] or (broken and 2 * broken >= len(text) - len(text.encode("ascii", "ignore"))):
+    is_wide = data.count(0) >= max(text.count("\n"), 2)
+    if is_wide or (broken and 2 * broken >= len(text) - len(text.encode("ascii", "ignore"))):
         from charset_normalizer import from_bytes
 
-        match = from_bytes(data).best()
+        likely = ["utf_16_le", "utf_16_be"] if is_wide else code_pages(languages, data)
+        match = from_bytes(data, cp_isolation=["utf_16", "utf_32", *likely], threshold=1).best()
         if match is None:
             raise InputError(f"{path} is not text in an encoding that we know. Save it as UTF-8 or xlsx.")
         if not match.bom:
             reporter.note(f"{path} was read as {match.encoding}. If letters look wrong, save it as UTF-8.")
         text = str(match)
-    return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+    return _tidy(text.replace("\r\n", "\n").replace("\r", "\n"))
 
 
-def grids_of(data: bytes, path: Path, reporter: Reporter) -> list[Grid]:
+def _tidy(text: str) -> str:
+    """Without the differences that nobody sees."""
+    for unseen, plain in (("\ufeff", ""), ("\xad", ""), ("\u200b", ""), ("\xa0", " "), ("\u202f", " ")):
+        text = text.replace(unseen, plain)
+    return unicodedata.normalize("NFC", text)
+
+
+def grids_of(data: bytes, path: Path, reporter: Reporter, languages: Sequence[str]) -> list[Grid]:
     """A text file's one grid, or a workbook's sheets with the fullest first."""
     if data.startswith(_WORKBOOKS):
         return _workbook(data, path)
-    text = decode(data, path, reporter)
+    text = decode(data, path, reporter, languages)
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError(f"{path}, line {line:,}, has a NUL byte, so it is not text. Is it the right file?")
     if hint := _HINT.match(text):
         return [split(text[hint.end() :], hint[1])]
-    if "# " in text:
+    if "# " in text or "```" in text:
         text = _COMMENT.sub("", text)
     return [split(text, _separator(text[:HEAD_BYTES]))]
 
@@ -107,7 +118,7 @@ def grids_of(data: bytes, path: Path, reporter: Reporter) -> list[Grid]:
 def split(text: str, separator: str) -> Grid:
     has_quotes = '"' in text
     if has_quotes:
-        text = _unquote(text, separator or "\t")
+        text = _unquote(text, separator)
     if separator not in ("", "\t"):
         text = text.replace("\t", " ").replace(separator, "\t")
     if not has_quotes:
@@ -127,11 +138,11 @@ def _unquote(text: str, separator: str) -> str:
     def content(match: re.Match[str]) -> str:
         cell = match[1]
         spans_rows = "\n" in cell and ("\t" in cell or cell.startswith(("\n", separator)))
-        if spans_rows or cell == "\t":
+        if spans_rows or (cell.isspace() and separator in ("", "\t")):
             return match[0]
-        return cell.replace('""', '"').replace(separator, "\0").replace("\n", "\r")
+        return cell.replace('""', '"').replace(separator or "\t", "\0").replace("\n", "\r")
 
-    edge = re.escape(separator)
+    edge = re.escape(separator or "\t")
     return re.sub(rf'(?m)(?:^|(?<={edge})) *+"((?:[^"]++|"")*+)" *+(?={edge}|$)', content, text)
 
 
@@ -168,6 +179,9 @@ def _workbook(data: bytes, path: Path) -> list[Grid]:
         ) from error
     frames.sort(key=lambda frame: frame.height * frame.width, reverse=True)
     return [
-        Grid(["\t".join(" ".join((cell or "").split()) for cell in row) for row in frame.iter_rows()], "\t")
+        Grid(
+            ["\t".join(" ".join(_tidy(cell or "").split()) for cell in row) for row in frame.iter_rows()],
+            "\t",
+        )
         for frame in frames
     ] or [Grid([], "\t")]

@@ -12,6 +12,7 @@ from graphtrans_loaders.languages import find_language
 
 Languages = tuple[str, str]
 
+_MOST_COLUMNS = 200
 _NAMES = {
     "source": ("source", "src", "word", "term", "headword", "lemma", "source word", "source term", "word 1"),
     "target": ("target", "tgt", "trg", "translation", "target word", "target term", "equivalent", "word 2"),
@@ -152,7 +153,7 @@ def _split_at_spaces(grid: Grid) -> Grid:
     """Single spaces part a line of two words, with or without a score; phrases need a wider gap."""
 
     def cells(line: str) -> list[str]:
-        words = line.split()
+        words = [quoted or word for quoted, word in re.findall(r'"([^"\s][^"]*)"(?!\S)|(\S+)', line)]
         if len(words) == 2 or (len(words) == 3 and (is_number(words[2]) or words[2].lower() == "score")):
             return words
         return re.split(r"\s{2,}|\t", line.strip())
@@ -165,7 +166,7 @@ def find_pairs(grids: Sequence[Grid], expected: Sequence[str] = ()) -> tuple[Gri
     found = []
     for grid in grids:
         grid = grid if grid.separator else _split_at_spaces(grid)
-        head = grid.head()
+        head = [Row(row.line, row.cells[:_MOST_COLUMNS]) for row in grid.head()]
         rows = [row for row in head if len(row.filled) > 1]
         if rows and (columns := _with_language_columns(rows)):
             return grid, columns
@@ -173,7 +174,7 @@ def find_pairs(grids: Sequence[Grid], expected: Sequence[str] = ()) -> tuple[Gri
             is_first = row is rows[0] or (row is rows[1] and grid.has_gap_above(row))
             if columns := _header(row, expected, is_first):
                 return grid, columns
-        if rows and 2 * len(rows) >= len(head) - 1:
+        if 2 * len(rows) > len(head) or (rows and len(head) < 5 and grid.separator != " "):
             found.append((grid, _by_content(rows)))
     return found[0] if found else None
 

@@ -1,6 +1,7 @@
 """The one reader for files that people type or save: word lists, pairs, sheets and documents.
 
 A path may be `-`, for stdin. A reporter, if given, hears of each guess: an encoding, a header, a title.
+The codes of a file's `languages` help to tell its encoding, where that is not Unicode.
 """
 
 from collections.abc import Iterator, Sequence
@@ -38,20 +39,25 @@ class Record:
         return self.cells[column]
 
 
-def read_text(path: str | Path, reporter: Reporter | None = None) -> str:
+def read_text(path: str | Path, reporter: Reporter | None = None, *, languages: Sequence[str] = ()) -> str:
     path = Path(path)
     data = read_bytes(path)
     if data.startswith((b"PK\x03\x04", b"%PDF-", b"\xd0\xcf\x11\xe0", b"{\\rtf")):
         raise InputError(f"{path} is an office document or a PDF. Save it as plain text.")
-    return decode(data, path, reporter or Reporter())
+    return decode(data, path, reporter or Reporter(), languages)
 
 
 def read_sheet(
-    path: str | Path, required: Sequence[str], optional: Sequence[str] = (), reporter: Reporter | None = None
+    path: str | Path,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    reporter: Reporter | None = None,
+    *,
+    languages: Sequence[str] = (),
 ) -> list[Record]:
     """The rows below the header that has the required columns; an absent optional column is empty."""
     path = Path(path)
-    for grid in _grids(path, reporter):
+    for grid in _grids(path, reporter, languages):
         for header in grid.head(20):
             names = [column_name(cell) for cell in header.cells]
             if all(column_name(name) in names for name in required):
@@ -70,10 +76,12 @@ def _records(grid: Grid, header: Row, wanted: Sequence[str]) -> list[Record]:
     ]
 
 
-def read_words(path: str | Path, reporter: Reporter | None = None) -> list[Word]:
+def read_words(
+    path: str | Path, reporter: Reporter | None = None, *, languages: Sequence[str] = ()
+) -> list[Word]:
     """One word or phrase a line, or a table with `word` and maybe `context`; in order, with duplicates."""
     path = Path(path)
-    grids = _grids(path, reporter)
+    grids = _grids(path, reporter, languages)
     for grid in grids:
         if header := _word_header(grid):
             if reporter and len(header.filled) == 1:
@@ -148,7 +156,7 @@ def _pairs(
     path: Path, source: str, target: str, reporter: Reporter | None
 ) -> list[tuple[int, str, str, str]]:
     reporter = reporter or Reporter()
-    found = find_pairs(_grids(path, reporter), (source, target))
+    found = find_pairs(_grids(path, reporter, (source, target)), (source, target))
     pairs = list(_oriented(*found, path, (source, target), reporter)) if found else []
     if not pairs:
         raise InputError(
@@ -191,8 +199,8 @@ def note_titles(grid: Grid, columns: PairColumns, path: Path, reporter: Reporter
         reporter.note(f"{path}, line {first.line}: {first.filled[0][:60]!r} was read as a title, not a pair.")
 
 
-def _grids(path: Path, reporter: Reporter | None) -> list[Grid]:
-    grids = grids_of(read_bytes(path), path, reporter or Reporter())
+def _grids(path: Path, reporter: Reporter | None, languages: Sequence[str]) -> list[Grid]:
+    grids = grids_of(read_bytes(path), path, reporter or Reporter(), languages)
     for number, line in enumerate(grids[0].lines, 1):
         if BROKEN in line:
             raise InputError(

@@ -16,19 +16,23 @@ from graphtrans_loaders.pair_columns import PairColumns, find_pairs, languages_i
 from graphtrans_loaders.progress import Reporter
 from graphtrans_loaders.sheets import note_titles
 
+_SUFFIXES = (".tsv", ".csv", ".xlsx")
 # A checksum and its file; a line of a multistream index.
 _NO_PAIR = re.compile(r"[0-9a-f]{32,}\s|\d+:\d+:")
 
 
 def recognise(path: Path, given: tuple[str, ...]) -> DictionaryFile | None:
     named = languages_in_name(path)
+    expected = given or named or ()
     try:
-        found = find_pairs(grids_of(read_bytes(path, head_only=True), path, Reporter()), given or named or ())
+        found = find_pairs(grids_of(read_bytes(path, head_only=True), path, Reporter(), expected), expected)
     except InputError:
-        if named or path.suffix.lower() in (".tsv", ".csv", ".xlsx"):
+        if named or path.suffix.lower() in _SUFFIXES:
             raise
         return None
-    if found is None or any(_NO_PAIR.match(line) for line in found[0].lines[:3]):
+    if found is None and named and path.suffix.lower() in _SUFFIXES:
+        raise InputError(f"{path} has no pairs. Give a word and its translation on each line.")
+    if found is None or (not named and not found[1].has_header and _is_other_text(*found)):
         return None
     columns = found[1]
     name = source_name(path)
@@ -40,8 +44,15 @@ def recognise(path: Path, given: tuple[str, ...]) -> DictionaryFile | None:
     return DictionaryFile(path, "word list", name, LICENCES.get(name, ""), (), languages)
 
 
+def _is_other_text(grid: Grid, columns: PairColumns) -> bool:
+    """Prose with commas, and other files that lie beside dumps, have columns too."""
+    rows = grid.head(after=columns.after)
+    sentences = sum(len(" ".join(row.cells[:2]).split()) > 8 for row in rows)
+    return 2 * sentences > len(rows) or any(_NO_PAIR.match(line) for line in grid.lines[:3])
+
+
 def read(file: DictionaryFile, reporter: Reporter) -> Iterator[pl.DataFrame]:
-    found = find_pairs(grids_of(read_bytes(file.path), file.path, reporter), file.languages)
+    found = find_pairs(grids_of(read_bytes(file.path), file.path, reporter, file.languages), file.languages)
     if found is None:
         return
     grid, columns = found

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any, Literal, cast
 
 from lxml import etree
 
@@ -13,7 +14,7 @@ from graphtrans_loaders.progress import Advance
 Element = etree._Element
 
 
-def _parser(event: str, tags: tuple[str, ...] | None = None) -> etree.XMLPullParser:
+def _parser(event: Literal["start", "end"], tags: tuple[str, ...] | None = None) -> Any:
     return etree.XMLPullParser([event], tag=tags, resolve_entities=False, remove_comments=True)
 
 
@@ -26,7 +27,7 @@ def root_of(head: bytes, path: Path) -> Element | None:
         doctype = root.getroottree().docinfo.internalDTD
         if doctype is not None and doctype.entities():
             raise InputError(f"{path} has a DOCTYPE that defines entities, and is not read. Spell them out.")
-        return root
+        return cast(Element, root)
     return None
 
 
