@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from graphtrans.graph.tables import write_table
 from graphtrans.workspace.change import Change
+from graphtrans.workspace.inputs import DICTIONARY, inputs, scan_input_table
 from graphtrans.workspace.snapshot import Snapshot
 from graphtrans_loaders.limits import MAX_PIVOT_TRANSLATIONS
 from graphtrans_loaders.progress import Reporter
@@ -15,27 +16,28 @@ if TYPE_CHECKING:
     import polars as pl
 
 DICTIONARIES = "dictionaries"
+LINKS = "wikipedia"
+"""The `dictionary` of the edges that stand for link paths. No loaded file has this name."""
 SERVED_BY_SH = ("bs", "hr", "sr")
 
 _SIDE = ("", "_lang", "_spelling", "_pos")
-
-
-def dictionary_inputs(snapshot: Snapshot) -> list[str]:
-    return [name for name in snapshot.names("input/") if snapshot.meta(name).get("kind") == "dictionary"]
+_ENTRY = (*(side + column for side in ("source", "target") for column in _SIDE), "sense", "dictionary")
 
 
 def derive_dictionaries(change: Change, reporter: Reporter | None = None) -> None:
     """Replaces the part, or removes it with the last dictionary."""
     import polars as pl
 
-    inputs = dictionary_inputs(change)
-    files = [file for name in inputs for file in sorted((change.folder(name) / "entries").glob("*.parquet"))]
-    if not files:
+    names = inputs(change, kind=DICTIONARY)
+    if not names:
         change.remove(DICTIONARIES)
         return
-    folder = change.create(DICTIONARIES, needs=inputs)
-    entries = pl.concat([pl.scan_parquet(file, glob=False) for file in files], how="diagonal")
-    entries = entries.filter(pl.col("source_lang") != pl.col("target_lang"))
+    folder = change.create(DICTIONARIES, needs=names)
+    entries = (
+        scan_input_table(change, names, "entries", **dict.fromkeys(_ENTRY, str))
+        .filter(pl.col("source_lang") != pl.col("target_lang"))
+        .with_columns(pl.col("dictionary").replace(LINKS, f"{LINKS} list"))
+    )
     in_order = pl.col("source_lang") < pl.col("target_lang")
     entries = pl.concat([entries.filter(in_order), _turned(entries.filter(~in_order))], how="diagonal")
     by_languages = entries.collect().partition_by("source_lang", "target_lang", as_dict=True)
@@ -44,8 +46,8 @@ def derive_dictionaries(change: Change, reporter: Reporter | None = None) -> Non
     oversized: list[str] = []
     for (source, target), rows in sorted(_with_served_languages(by_languages).items()):
         edges = _weighted(_once_each(rows))
-        _write_edges(folder, edges, f"{source}.{target}")
-        pairs[f"{source} {target}"] = edges.n_unique(["source", "target"])
+        write_table(folder, "TRANSLATES", both_directions(edges.lazy()), f"{source}.{target}")
+        pairs[f"{source} {target}"] = int(edges["is_new"].sum())
         oversized += _oversized(edges)
     _write_terms(folder)
     own = sorted({lang for languages in by_languages for lang in languages})
@@ -64,15 +66,17 @@ def report_oversized(snapshot: Snapshot, reporter: Reporter) -> None:
 
 
 def both_directions(edges: pl.LazyFrame) -> pl.LazyFrame:
-    """TRANSLATES rows from pairs that have a `source` and a `target` side."""
+    """TRANSLATES rows from pairs that have a `source` and a `target` side, and one sense or one for each."""
     import polars as pl
 
     swaps = {"p_forward": "p_backward", "translations": "back_translations"}
+    swaps |= {"sense": "target_sense"} if "target_sense" in edges.collect_schema() else {}
     turned = _turned(edges).rename(swaps | {new: old for old, new in swaps.items()})
     return pl.concat([edges, turned], how="diagonal").with_columns(
         start=pl.concat_str("source_lang", "source", separator=":"),
         end=pl.concat_str("target_lang", "target", separator=":"),
         spelling="target_spelling",
+        lang="target_lang",
     )
 
 
@@ -110,35 +114,42 @@ def _once_each(frames: list[pl.DataFrame]) -> pl.DataFrame:
     """A dictionary's pair once for each POS and sense. A copy that leaves those out adds nothing."""
     import polars as pl
 
+    entries = pl.concat(frames, how="diagonal", rechunk=True)
     pair = ["source", "target", "dictionary"]
     tagged = [*pair, "source_pos", "target_pos"]
     has_pos, has_sense = (pl.col("source_pos") != "") | (pl.col("target_pos") != ""), pl.col("sense") != ""
     # Of two spellings of one term the plain one is kept: liszt rather than Liszt, Latin rather than Cyrillic.
     marked = [pl.col(f"{side}_spelling") != pl.col(side) for side in ("source", "target")]
-    return (
-        pl.concat(frames, how="diagonal")
+    repeats = entries.select(pair).is_duplicated()
+    repeated = (
+        entries.filter(repeats)
         .filter(has_pos | has_sense | ~has_pos.any().over(pair))
         .filter(has_sense | ~has_sense.any().over(tagged))
         .sort(*marked, "source_spelling", "target_spelling")
         .unique([*tagged, "sense"], keep="first", maintain_order=True)
+        .with_columns(vote=1 / pl.len().over(tagged))
     )
+    return pl.concat([entries.filter(~repeats).with_columns(vote=1.0), repeated], rechunk=True)
 
 
 def _weighted(entries: pl.DataFrame) -> pl.DataFrame:
-    """Each dictionary gives a pair one vote, which the pair's senses share."""
+    """Each dictionary has given a pair one vote, which the pair's senses share."""
     import polars as pl
 
-    vote = 1 / pl.len().over("source", "target", "dictionary", "source_pos", "target_pos")
-    return entries.with_columns(vote=vote).with_columns(
+    return with_translation_counts(entries).with_columns(
         p_forward=pl.col("vote") / pl.col("vote").sum().over("source", "source_pos"),
         p_backward=pl.col("vote") / pl.col("vote").sum().over("target", "target_pos"),
-        translations=pl.struct("source", "target").is_first_distinct().sum().over("source"),
-        back_translations=pl.struct("source", "target").is_first_distinct().sum().over("target"),
     )
 
 
-def _write_edges(folder: Path, edges: pl.DataFrame, name: str) -> None:
-    write_table(folder, "TRANSLATES", both_directions(edges.lazy()), name)
+def with_translation_counts(pairs: pl.DataFrame) -> pl.DataFrame:
+    """For the pairs of two languages, how many different translations each side has."""
+    import polars as pl
+
+    return pairs.with_columns(is_new=pl.struct("source", "target").is_first_distinct()).with_columns(
+        translations=pl.col("is_new").sum().over("source"),
+        back_translations=pl.col("is_new").sum().over("target"),
+    )
 
 
 def _write_terms(folder: Path) -> None:

@@ -33,6 +33,7 @@ EDGES: dict[str, Edge] = {
         "Term",
         "Term",
         {
+            "lang": str,
             "dictionary": str,
             "source_pos": str,
             "target_pos": str,

@@ -1,0 +1,117 @@
+"""The `link-translations` part: the best link paths as TRANSLATES edges, so that they can be a triangle's legs."""
+
+from __future__ import annotations
+
+from contextlib import closing
+from typing import TYPE_CHECKING
+
+from graphtrans.graph.dictionaries import DICTIONARIES, LINKS, both_directions, with_translation_counts
+from graphtrans.graph.embedded import open_embedded
+from graphtrans.graph.tables import WIKIS, write_table
+from graphtrans.workspace.change import Change
+from graphtrans.workspace.snapshot import Snapshot
+from graphtrans_loaders.progress import Reporter
+
+if TYPE_CHECKING:
+    import polars as pl
+
+LINK_TRANSLATIONS = "link-translations"
+
+MIN_USES = 5
+BEST_FEW = 3
+MIN_WEIGHT = 0.05
+"""Of the geometric mean of both directions."""
+
+
+def derive_link_translations(change: Change, reporter: Reporter) -> None:
+    """Brings the part up to date. It holds only the pairs of wikis that a third language touches."""
+    wanted = _possible_legs(change)
+    if change.is_fresh(LINK_TRANSLATIONS) and list(change.meta(LINK_TRANSLATIONS)["pairs"]) == wanted:
+        return
+    change.remove(LINK_TRANSLATIONS)
+    if not wanted:
+        return
+    found: dict[str, pl.DataFrame] = {}
+    with (
+        closing(open_embedded(change, reporter)) as graph,
+        reporter.task("Preparing links for pivots", len(wanted)) as advance,
+    ):
+        for languages in wanted:
+            source, target = languages.split()
+            least = {"source_uses": _min_uses(change, source), "target_uses": _min_uses(change, target)}
+            paths = graph.frame("link_legs", source, target=target, max_rank=BEST_FEW, **least)
+            found[languages] = _as_entries(_best_pairs(paths), source, target)
+            advance(1)
+    counts = {languages: len(pairs) for languages, pairs in found.items()}
+    meta = {
+        "languages": sorted({lang for languages in wanted for lang in languages.split()}),
+        "pairs": counts,
+        "summary": f"{sum(counts.values()):,} pairs from link paths, as legs of triangles",
+    }
+    folder = change.create(LINK_TRANSLATIONS, meta, needs=[WIKIS])
+    for languages, pairs in found.items():
+        write_table(folder, "TRANSLATES", both_directions(pairs.lazy()), languages.replace(" ", "."))
+
+
+def joined_languages(snapshot: Snapshot) -> set[frozenset[str]]:
+    """The pairs of languages that TRANSLATES edges join."""
+    return {
+        frozenset(languages.split())
+        for part in filter(snapshot.is_fresh, (DICTIONARIES, LINK_TRANSLATIONS))
+        for languages, count in snapshot.meta(part)["pairs"].items()
+        if count
+    }
+
+
+def _possible_legs(snapshot: Snapshot) -> list[str]:
+    interwiki = snapshot.meta(WIKIS)["interwiki"] if WIKIS in snapshot else {}
+    linked = [
+        languages
+        for languages, count in sorted(interwiki.items())
+        if count and any(_min_uses(snapshot, lang) for lang in languages.split())
+    ]
+    listed = snapshot.meta(DICTIONARIES)["pairs"] if DICTIONARIES in snapshot else {}
+    joined = [set(languages.split()) for languages in (*linked, *listed)]
+    return [pair for pair in linked if any(len(other & set(pair.split())) == 1 for other in joined)]
+
+
+def _min_uses(snapshot: Snapshot, lang: str) -> int:
+    """A language that has only titles has no uses. The other end of its paths says what is common."""
+    return MIN_USES if snapshot.meta(WIKIS)["counts"][lang]["links"] else 0
+
+
+def _best_pairs(paths: pl.DataFrame) -> pl.DataFrame:
+    """The pairs that are among the best few of both their terms, each named after its strongest path."""
+    import polars as pl
+
+    weight = (pl.col("p_forward") * pl.col("p_backward")).sqrt().round(9)
+    place = pl.int_range(pl.len())
+    return (
+        paths.lazy()
+        .group_by("source", "target")
+        .agg(
+            pl.col("source_spelling", "spelling", "article", "counterpart").first(),
+            p_forward=pl.col("forward").sum().clip(upper_bound=1),
+            p_backward=pl.col("backward").sum().clip(upper_bound=1),
+        )
+        .filter(weight >= MIN_WEIGHT)
+        .sort(-weight, "source", "target")
+        .filter(place.over("source") < BEST_FEW, place.over("target") < BEST_FEW)
+        .collect()
+    )
+
+
+def _as_entries(pairs: pl.DataFrame, source: str, target: str) -> pl.DataFrame:
+    """In the columns of a dictionary's entries. Each side's sense is its own article."""
+    import polars as pl
+
+    constants = {"source_lang": source, "target_lang": target, "source_pos": "", "target_pos": ""}
+    return (
+        with_translation_counts(pairs)
+        .rename({"spelling": "target_spelling", "article": "sense", "counterpart": "target_sense"})
+        .with_columns(
+            *(pl.lit(value).alias(name) for name, value in constants.items()),
+            source=pl.col("source").str.strip_prefix(f"{source}:"),
+            dictionary=pl.lit(LINKS),
+        )
+    )
