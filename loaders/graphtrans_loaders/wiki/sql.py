@@ -57,7 +57,7 @@ def _page(rows: pl.DataFrame, _: Collection[str]) -> Tables:
 def _redirect(rows: pl.DataFrame, _: Collection[str]) -> Tables:
     def is_set(column: str) -> pl.Expr:
         """Tables from before 2009 lack these columns."""
-        return ~pl.col(column).fill_null("").is_in(["", "NULL"]) if column in rows else pl.lit(False)
+        return ~pl.col(column).is_in(["", "NULL"]) if column in rows else pl.lit(False)
 
     redirects = rows.filter(_number("rd_namespace") == 0, ~is_set("rd_interwiki"))
     columns = {"page_id": _number("rd_from"), "title": _title("rd_title"), "section": is_set("rd_fragment")}
@@ -124,7 +124,10 @@ def parse_rows(block: bytes, columns: list[str]) -> pl.DataFrame:
     rows = lines.str.extract_all(_ROW).explode().drop_nulls().str.strip_prefix("(").str.strip_suffix(")")
     csv = rows.str.replace_many(_ESCAPES).str.join("\n").cast(pl.Binary).item()
     schema = dict.fromkeys(columns, pl.String)
-    return pl.read_csv(csv, has_header=False, schema=schema, quote_char="'", raise_if_empty=False)
+    table = pl.read_csv(csv, has_header=False, schema=schema, quote_char="'", raise_if_empty=False)
+    if table.null_count().sum_horizontal().item():
+        raise ValueError(f"a row has fewer than its {len(columns)} values")
+    return table
 
 
 def read_sql(path: Path, out: Path, advance: Advance, languages: Collection[str]) -> dict[str, int]:

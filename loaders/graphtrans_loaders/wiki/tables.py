@@ -30,10 +30,11 @@ def write_batches(blocks: Iterable[Block], parse: Callable[[Block], Batch], out:
         batch = parse(block)
         for name, rows in batch.tables.items():
             if len(rows):
-                (out / name).mkdir(parents=True, exist_ok=True)
+                (out / name).mkdir(exist_ok=True)
                 rows.write_parquet(out / name / f"{number:06}.parquet", compression="lz4", statistics=False)
         return batch.counts
 
+    out.mkdir(parents=True, exist_ok=True)
     counts: Counter[str] = Counter()
     running: deque[Future[dict[str, int]]] = deque()
     with ThreadPoolExecutor(_THREADS) as pool, ExitStack() as stack:
