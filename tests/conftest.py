@@ -1,4 +1,5 @@
 import os
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,6 +28,22 @@ def shared():
     if not folder.is_dir():
         pytest.skip("the real sample data, ../shared/data, is absent")
     return folder
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    """The demo's workspace, for tests that only read."""
+    from graphtrans.api.demo import build_demo
+    from graphtrans.api.handle import Handle
+
+    with Handle(tmp_path_factory.mktemp("demo")) as handle:
+        build_demo(handle)
+    return handle.path
+
+
+@pytest.fixture
+def demo_copy(demo, tmp_path):
+    return shutil.copytree(demo, tmp_path / "demo", ignore=shutil.ignore_patterns("*.lock"))
 
 
 @dataclass

@@ -70,6 +70,7 @@ def unload(handle: Handle, name: str) -> None:
 
 def _derive(change: Change, reporter: Reporter) -> None:
     from graphtrans.graph.dictionaries import derive_dictionaries
+    from graphtrans.graph.link_translations import derive_link_translations
     from graphtrans.graph.wikis import derive_wikis
 
     if not _made_from(change, WIKIS, wiki_inputs(change)) or change.meta(WIKIS)[
@@ -78,6 +79,7 @@ def _derive(change: Change, reporter: Reporter) -> None:
         derive_wikis(change, reporter)
     if not _made_from(change, "dictionaries", inputs(change, kind=DICTIONARY)):
         derive_dictionaries(change, reporter)
+    derive_link_translations(change, reporter)
 
 
 def _made_from(change: Change, part: str, names: list[str]) -> bool:

@@ -68,7 +68,11 @@ def has_space(pair: Pair) -> bool:
             f"The vectors {state}, so they are not used. "
             f"Run {first}`graphtrans align --from {pair.source} --to {pair.target}`."
         )
-    return all(snapshot.is_fresh(f"encoder/{lang}") for lang in languages)
+    if not snapshot.names("encoder/"):
+        return False
+    from graphtrans.embeddings.encoder import has_encoder
+
+    return has_encoder(snapshot, *languages)
 
 
 def _has_vectors(pair: Pair) -> bool:
