@@ -1,34 +1,25 @@
 """The fitted map between two languages' vectors, as a workspace stores it."""
 
 import json
+from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import asdict, astuple
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from graphtrans.embeddings.fitting import Fit, Recipe, Seed, fit_map
 from graphtrans.embeddings.space import Projection, Side, Space
-from graphtrans.embeddings.vectors import Vectors, load_array, open_vectors
+from graphtrans.embeddings.vectors import Vectors, has_vectors, load_array, open_vectors
 from graphtrans.workspace.snapshot import Snapshot
 from graphtrans_loaders.errors import GraphtransError
 
 
-@dataclass(frozen=True, slots=True)
-class Seed:
-    source: str
-    target: str
-    origin: str
-    """`file` for a pair that the user gave; else `graph`, `direct`, `triangles` or `spelling`."""
-
-    def reversed(self) -> "Seed":
-        return Seed(self.target, self.source, self.origin)
-
-
 class Map(Space):
     def __init__(self, source: Side, target: Side, folder: Path, meta: dict[str, Any]) -> None:
-        super().__init__(source, target, meta["retrieval"])
+        super().__init__(source, target, meta["recipe"]["retrieval"])
         self.folder, self.meta = folder, meta
         self.is_reversed: bool = meta["languages"][0] != source.vectors.lang
         self.accuracy: float | None = meta["accuracy"]
@@ -39,6 +30,27 @@ class Map(Space):
         """The pairs that the map was fitted on, without those that self-learning added."""
         seeds = [Seed(*seed) for seed in json.loads((self.folder / "seeds.json").read_bytes())]
         return [seed.reversed() for seed in seeds] if self.is_reversed else seeds
+
+    def without(self, words: Collection[str]) -> "Map":
+        """Refitted in memory, as if the dictionaries had no entries for these source words."""
+        kept = [seed for seed in self.seeds if seed.origin != "direct" or seed.source not in words]
+        if len(kept) == len(self.seeds):
+            return self
+        space = fit_map(self.source.vectors, self.target.vectors, kept, Recipe(**self.meta["recipe"])).space
+        if self.target.stored is not None:
+            space.measure()
+        refitted = Map(space.source, space.target, self.folder, self.meta)
+        refitted.seeds = kept
+        return refitted
+
+
+def save_map(folder: Path, fit: Fit, recipe: Recipe) -> dict[str, Any]:
+    """Returns what belongs in the part's meta."""
+    for side in (fit.space.source, fit.space.target):
+        save_side(folder, side)
+    (folder / "seeds.json").write_bytes(json.dumps([astuple(seed) for seed in fit.seeds]).encode())
+    origins = dict(Counter(seed.origin for seed in fit.seeds))
+    return {"recipe": asdict(recipe), "origins": origins, "accuracy": fit.accuracy}
 
 
 def save_side(folder: Path, side: Side) -> None:
@@ -57,6 +69,8 @@ def load_side(folder: Path, vectors: Vectors) -> Side:
 
 def map_part(snapshot: Snapshot, source: str, target: str) -> str | None:
     """The fresh map that serves this direction: its own, else that of the reverse."""
+    if not (has_vectors(snapshot, source) and has_vectors(snapshot, target)):
+        return None
     return next(filter(snapshot.is_fresh, (f"map/{source}-{target}", f"map/{target}-{source}")), None)
 
 
@@ -75,7 +89,11 @@ def open_map(snapshot: Snapshot, source: str, target: str, hidden: Collection[st
             f"The map from {source} to {target} {problem}. Run `graphtrans align --from {source} --to {target}`."
         )
     folder, meta = snapshot.folder(part), snapshot.meta(part)
-    return snapshot.cached(
+    whole = snapshot.cached(
         ("map", source, target),
         lambda: Map(load_side(folder, vectors[0]), load_side(folder, vectors[1]), folder, meta),
     )
+    if not hidden or not meta["origins"].get("direct"):
+        return whole
+    words = frozenset(hidden)
+    return snapshot.cached(("map", source, target, words), lambda: whole.without(words))

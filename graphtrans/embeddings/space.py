@@ -15,7 +15,7 @@ Retrieval = Literal["nn", "gc", "csls"]
 REFERENCE_WORDS = 15_000
 """A word's surroundings are measured against this many of the other language's commonest words."""
 CSLS_NEIGHBOURS = 10
-GC_SHORTLIST = 50
+SHORTLIST = 30
 
 
 @dataclass(frozen=True)
@@ -112,18 +112,15 @@ class Side:
         parts = [lengths((matrix[block] - project.mean) @ project.matrix) for block in blocks(*matrix.shape)]
         return 1 / np.maximum(np.concatenate(parts), np.float32(1e-12))
 
-    @cached_property
-    def radii(self) -> Floats:
-        if self.stored is None:
-            self.stored = self.measure()
-        return np.asarray(self.stored[1])
+    def radii_of(self, rows: Ints) -> Floats:
+        if self.stored is not None:
+            return np.asarray(self.stored[1, rows])
+        points = self.project(self.vectors.matrix[rows])
+        return np.asarray(self.other.nearest(points, CSLS_NEIGHBOURS, REFERENCE_WORDS)[1].mean(axis=1))
 
     @cached_property
     def _reference_radii(self) -> Floats:
-        if self.stored is not None:
-            return np.asarray(self.stored[1, :REFERENCE_WORDS])
-        points = self.project(self.vectors.matrix[:REFERENCE_WORDS])
-        return np.asarray(self.other.nearest(points, CSLS_NEIGHBOURS, REFERENCE_WORDS)[1].mean(axis=1))
+        return self.radii_of(np.arange(min(len(self.vectors), REFERENCE_WORDS)))
 
     def _pulled_back(self, points: Floats) -> Floats:
         """Queries against the stored vectors, with offsets, so that no projected copy has to be kept."""
@@ -147,22 +144,37 @@ class Space:
         self.source, self.target, self.retrieval = source, target, retrieval
         source.other, target.other = target, source
 
+    def measure(self) -> None:
+        """Works out every word's surroundings now, so that each later query is a look-up."""
+        for side in (self.source, self.target):
+            side.stored = side.measure()
+
     def top(self, sources: Placed, k: int, among: int | None = None) -> Ints:
         """Each source's k best target rows, of all or of the `among` commonest. -1 if it has no vector."""
         return self.retrieve(sources.points, k, among)[0]
 
     def retrieve(self, points: Floats, k: int, among: int | None = None) -> tuple[Ints, Floats]:
         """Target rows, best first by this space's retrieval, and their cosines."""
-        if self.retrieval == "csls":
-            rows, values = self.target.nearest(points, k, among, self.target.radii / 2)
-            cosines = values + self.target.radii[rows] / 2
-        elif self.retrieval == "gc":
-            rows, cosines = self.target.nearest(points, max(k, GC_SHORTLIST), among)
-            order = np.argsort(self.ranks_from_target(rows, cosines) - cosines, axis=1, kind="stable")[:, :k]
-            rows, cosines = np.take_along_axis(rows, order, 1), np.take_along_axis(cosines, order, 1)
-        else:
+        if self.retrieval == "nn":
             rows, cosines = self.target.nearest(points, k, among)
+        elif self.retrieval == "csls" and self.target.stored is not None:
+            shift = self.target.stored[1] / 2
+            rows, values = self.target.nearest(points, k, among, shift)
+            cosines = values + shift[rows]
+        else:
+            rows, cosines = self._reranked(points, k, among)
         return np.where(points.any(axis=1)[:, None], rows, -1), cosines
+
+    def _reranked(self, points: Floats, k: int, among: int | None) -> tuple[Ints, Floats]:
+        """Corrects the order of the nearest few, which is much cheaper than measuring every target."""
+        rows, cosines = self.target.nearest(points, max(k, SHORTLIST), among)
+        if self.retrieval == "gc":
+            costs = self.ranks_from_target(rows, cosines) - cosines
+        else:
+            targets, places = np.unique(rows, return_inverse=True)
+            costs = self.target.radii_of(targets)[places.reshape(rows.shape)] - 2 * cosines
+        order = np.argsort(costs, axis=1, kind="stable")[:, :k]
+        return np.take_along_axis(rows, order, 1), np.take_along_axis(cosines, order, 1)
 
     def ranks_from_target(self, rows: Ints, cosines: Floats) -> Ints:
         """How many reference words are nearer to each target than its source is (Dinu et al. 2015)."""

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from graphtrans.embeddings.arrays import Floats, Ints, nearest, unit
 from graphtrans.embeddings.pieces import piece_keys
+from graphtrans.workspace.inputs import inputs
 from graphtrans.workspace.snapshot import Snapshot
 from graphtrans_loaders.errors import GraphtransError
 from graphtrans_loaders.lemmas import lemma
@@ -113,8 +114,12 @@ def vectors_part(lang: str) -> str:
 
 
 def has_vectors(snapshot: Snapshot, lang: str) -> bool:
-    """Whether they are there and fresh."""
-    return snapshot.is_fresh(vectors_part(lang))
+    """Whether they are there and fresh. One more part of the dump that they were trained on makes them stale."""
+    part = vectors_part(lang)
+    if not snapshot.is_fresh(part):
+        return False
+    needs = snapshot.manifest.parts[part].needs
+    return not needs or set(needs) == set(inputs(snapshot, kind="dump", lang=lang))
 
 
 def open_vectors(snapshot: Snapshot, lang: str) -> Vectors:
@@ -124,7 +129,7 @@ def open_vectors(snapshot: Snapshot, lang: str) -> Vectors:
             f"The workspace has no vectors for {lang}. Run `graphtrans embed {lang}` to train them on its "
             "wiki, or add `--corpus FILE` or `--vectors FILE`."
         )
-    if not snapshot.is_fresh(part):
+    if not has_vectors(snapshot, lang):
         raise GraphtransError(
             f"The {lang} wiki has changed since its vectors were trained. Run `graphtrans embed {lang}`."
         )

@@ -7,3 +7,6 @@ MAX_TERM_LENGTH = 255
 
 MAX_PIVOT_TRANSLATIONS = 1000
 """Of one pivot into one language."""
+
+MAX_DIMENSIONS = 4096
+"""Of a word vector."""
