@@ -16,5 +16,5 @@ WITH s, article, b, back, t, forward, backward, source_spelling
 WHERE t.uses >= $target_uses
 RETURN s.id AS source, t.text AS target, source_spelling, back.spelling AS spelling,
        article, b.title AS counterpart,
-       forward * back.p_term AS forward, backward * back.p_article AS backward
-ORDER BY source, forward DESC, target, article, counterpart
+       forward * back.p_term AS p_forward, backward * back.p_article AS p_backward
+ORDER BY source, p_forward DESC, target, article, counterpart

@@ -91,8 +91,7 @@ def _best_pairs(paths: pl.DataFrame) -> pl.DataFrame:
         .group_by("source", "target")
         .agg(
             pl.col("source_spelling", "spelling", "article", "counterpart").first(),
-            p_forward=pl.col("forward").sum().clip(upper_bound=1),
-            p_backward=pl.col("backward").sum().clip(upper_bound=1),
+            pl.col("p_forward", "p_backward").sum().clip(upper_bound=1),
         )
         .filter(weight >= MIN_WEIGHT)
         .sort(-weight, "source", "target")
