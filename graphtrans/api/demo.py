@@ -1,7 +1,10 @@
 """The verb `demo`: a small model-written wiki and two word lists, taken through the real pipeline."""
 
+from hashlib import sha256
 from pathlib import Path
 
+from graphtrans.api.align import align
+from graphtrans.api.embed import embed
 from graphtrans.api.handle import Handle
 from graphtrans.api.load import load
 from graphtrans.workspace.inputs import INPUT, inputs
@@ -10,6 +13,7 @@ from graphtrans_loaders.errors import GraphtransError
 
 FILES = "files"
 
+_SEED = 0
 _NOTICE = "README.txt"
 _NOTICE_TEXT = """\
 `graphtrans demo` wrote these files, and writes them again if they change. They are model-written: made-up
@@ -19,15 +23,27 @@ wikis, word lists and a corpus in the real formats. No accuracy figure may be ta
 
 def build_demo(handle: Handle) -> Path:
     """Builds whatever the demo still lacks, and returns the folder of its input files."""
-    from graphtrans.api.demo_inputs import demo_inputs
+    from graphtrans.api.demo_inputs import CORPUS, demo_inputs
 
     folder = handle.path / FILES
     texts = {_NOTICE: _NOTICE_TEXT, **demo_inputs()}
     _refuse_other_data(handle, {Path(name).name for name in texts})
-    for name, text in texts.items():
-        _write(folder / name, text.encode())
-    load(handle, [folder / "wikipedia", folder / "dictionaries"])
+    changed = [name for name, text in texts.items() if _write(folder / name, text.encode())]
+    if not _is_loaded(handle, [folder / name for name in texts if "/" in name]):
+        load(handle, [folder / "wikipedia", folder / "dictionaries"])
+    for lang in ("nl", "en", "de"):
+        if not handle.snapshot.is_fresh(f"vectors/{lang}"):
+            embed(handle, lang, random_seed=_SEED)
+    if CORPUS in changed or not handle.snapshot.is_fresh("vectors/hu"):
+        embed(handle, "hu", corpus=folder / CORPUS, random_seed=_SEED)
+    for source, target in (("nl", "en"), ("de", "hu")):
+        if not handle.snapshot.is_fresh(f"map/{source}-{target}"):
+            align(handle, source=source, target=target)
     return folder
+
+
+def _is_loaded(handle: Handle, paths: list[Path]) -> bool:
+    return all(inputs(handle.snapshot, sha256=sha256(path.read_bytes()).hexdigest()) for path in paths)
 
 
 def _refuse_other_data(handle: Handle, ours: set[str]) -> None:
@@ -44,8 +60,11 @@ def _refuse_other_data(handle: Handle, ours: set[str]) -> None:
         )
 
 
-def _write(path: Path, content: bytes) -> None:
-    if not path.is_file() or path.read_bytes() != content:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as scratch:
-            scratch.write_bytes(content)
+def _write(path: Path, content: bytes) -> bool:
+    """Whether the file had to be written."""
+    if path.is_file() and path.read_bytes() == content:
+        return False
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as scratch:
+        scratch.write_bytes(content)
+    return True
