@@ -1,0 +1,267 @@
+"""The one place that decides why a word was missed. Each miss gets exactly one cause: the first that fits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from graphtrans.embeddings.vectors import has_vectors, open_vectors
+from graphtrans.evaluation import routes
+from graphtrans.evaluation.routes import Hop, Route, Stop, article, imagined, note, routes_of, term
+from graphtrans.evaluation.trails import Trail
+from graphtrans.graph.protocol import Row
+from graphtrans.methods.candidates import Candidate, Pair
+from graphtrans_loaders.lemmas import lemma
+
+FAR_COMMONER = 3
+"""A word that is this many times as common as an article's name, and never names it, is no synonym of it."""
+
+
+class Cause(StrEnum):
+    NEVER_LINKED = "the word is never linked"
+    NO_INTERWIKI = "its article has no interwiki link"
+    CUT_DIFFERENTLY = "the two wikis cut the concept differently"
+    NEVER_CALLED = "the target article is never called that"
+    OTHER_SENSE = "a different sense won"
+    AMBIGUOUS_PIVOT = "an ambiguous pivot"
+    NO_PIVOT = "no pivot joins the two words"
+    NO_VECTOR = "no vector"
+    FAR_VECTORS = "the vectors are too far apart"
+    WRONG_FORM = "right lemma but wrong form"
+    OUTRANKED = "proposed but outranked"
+
+
+@dataclass(frozen=True)
+class Failure:
+    cause: Cause
+    expected: str
+    detail: str
+    """A sentence about this word."""
+    route: Route
+    """The way that would have led to the expected word."""
+    broken: Hop
+
+
+@dataclass(frozen=True)
+class Miss:
+    """All that is known about one wrong answer."""
+
+    pair: Pair
+    method: str
+    word: str
+    expected: str
+    candidates: Sequence[Candidate]
+    linked: Sequence[Candidate]
+    """What the graph leads to, whether or not the method kept it."""
+    trail: Trail | None
+    """That of the word, or of its lemma; None if the method does not follow links."""
+    back: Trail
+    """That of the expected word, towards the source language."""
+    uses_vectors: bool
+
+    @cached_property
+    def start(self) -> Stop:
+        return term(self.pair.source, self.word)
+
+    @cached_property
+    def end(self) -> Stop:
+        return term(self.pair.target, self.expected)
+
+    @cached_property
+    def rival(self) -> Candidate | None:
+        """The expected word, if anything proposed it."""
+        return next((c for c in (*self.candidates, *self.linked) if c.target == self.expected), None)
+
+    def route(self, candidate: Candidate) -> Route:
+        return routes_of(self.pair, self.word, candidate, self.method)[0]
+
+    def fail(self, cause: Cause, detail: str, route: Route, hop: int) -> Failure:
+        return Failure(cause, self.expected, detail, route, route.hops[hop])
+
+
+def diagnose(miss: Miss) -> Failure:
+    return (
+        _wrong_form(miss)
+        or _ambiguous_pivot(miss)
+        or _lost_to_another(miss)
+        or _no_vector(miss)
+        or (_broken_link(miss, miss.trail) if miss.trail else _out_of_reach(miss))
+    )
+
+
+def lemma_of(pair: Pair, word: str, lang: str) -> str:
+    """Stored vectors know their words' lemmas, which saves loading the lemmatiser."""
+    snapshot = pair.snapshot
+    return open_vectors(snapshot, lang).lemma(word) if has_vectors(snapshot, lang) else lemma(word, lang)
+
+
+def _wrong_form(miss: Miss) -> Failure | None:
+    if not miss.candidates:
+        return None
+    best = miss.candidates[0]
+    base = lemma_of(miss.pair, best.target, miss.pair.target)
+    if base != lemma_of(miss.pair, miss.expected, miss.pair.target):
+        return None
+    route = miss.route(miss.rival) if miss.rival else _redirected(miss.route(best), miss.end)
+    return miss.fail(
+        Cause.WRONG_FORM, f"“{best.spelling}” and “{miss.expected}” are forms of “{base}”.", route, -1
+    )
+
+
+def _ambiguous_pivot(miss: Miss) -> Failure | None:
+    """The answer came through a pivot that has other translations too, and no sense was seen to be kept."""
+    if not miss.candidates:
+        return None
+    best = miss.candidates[0]
+    won = miss.route(best)
+    pivots = [stop for stop in won.stops if stop.lang not in ("", miss.pair.source, miss.pair.target)]
+    if not pivots or best.evidence.get("same_sense"):
+        return None
+    through = [c for c in miss.candidates if any(pivots[-1] in r.stops for r in _all_routes(miss, c))]
+    if miss.rival not in through:
+        return None
+    names = ", ".join(f"“{c.spelling}”" for c in through[:4]) + (" and more" if through[4:] else "")
+    detail = f"The pivot “{pivots[-1].text}” ({pivots[-1].lang}) leads to {names}, and the wrong one won."
+    route = next(route for route in _all_routes(miss, miss.rival) if pivots[-1] in route.stops)
+    return Failure(Cause.AMBIGUOUS_PIVOT, miss.expected, detail, route, won.hops[won.stops.index(pivots[-1])])
+
+
+def _lost_to_another(miss: Miss) -> Failure | None:
+    if not miss.rival or (miss.trail and not miss.candidates):
+        return None
+    best, route = (miss.candidates or [miss.rival])[0], miss.route(miss.rival)
+    won, lost = _sense(miss, best), _sense(miss, miss.rival)
+    if won and lost and won not in {_article_of(other) for other in _all_routes(miss, miss.rival)} | {lost}:
+        detail = f"“{best.spelling}” translates the sense {won}, and “{miss.expected}” the sense {lost}."
+        return miss.fail(Cause.OTHER_SENSE, detail, route, _first_stored(route))
+    if miss.expected not in (targets := [candidate.target for candidate in miss.candidates]):
+        detail = f"A path leads to “{miss.expected}”, but it was not kept among the answers."
+    else:
+        place = targets.index(miss.expected) + 1
+        detail = (
+            f"“{miss.expected}” came in place {place} with {miss.rival.score:.3f}, "
+            f"against {best.score:.3f} for “{best.spelling}”."
+        )
+    return miss.fail(Cause.OUTRANKED, detail, route, -1)
+
+
+def _no_vector(miss: Miss) -> Failure | None:
+    if not miss.uses_vectors:
+        return None
+    for hop, stop in enumerate((miss.start, miss.end)):
+        vectors = open_vectors(miss.pair.snapshot, stop.lang)
+        if stop.text not in vectors and (hop or not vectors.lookup([stop.text]).any()):
+            detail = f"“{stop.text}” is not among the {len(vectors):,} {stop.lang} words that have a vector."
+            return miss.fail(
+                Cause.NO_VECTOR, detail, imagined(miss.start, note(routes.VECTORS), miss.end), hop
+            )
+    return None
+
+
+def _out_of_reach(miss: Miss) -> Failure:
+    if miss.uses_vectors:
+        near = "the translations of its neighbours" if miss.method == "neighbours" else "its mapped vector"
+        signal = note("similar words" if miss.method == "neighbours" else routes.VECTORS)
+        detail = (
+            f"“{miss.word}” has a vector, but “{miss.expected}” is not among the words nearest to {near}."
+        )
+        return miss.fail(Cause.FAR_VECTORS, detail, imagined(miss.start, signal, miss.end), 1)
+    detail = f"No entry and no pivot leads from “{miss.word}” to “{miss.expected}”."
+    return miss.fail(Cause.NO_PIVOT, detail, imagined(miss.start, note("no pivot"), miss.end), 0)
+
+
+def _broken_link(miss: Miss, trail: Trail) -> Failure:
+    theirs, expected = None if miss.back.is_stray else miss.back.own_article, f"“{miss.expected}”"
+    if failure := _weak_path(miss, trail) or _never_linked(miss, trail):
+        return failure
+    ours = trail.articles[0]
+    if not ours["counterpart"]:
+        detail = f"“{trail.word}” leads to {ours['article']}, which has no counterpart in {miss.pair.target}."
+        return miss.fail(Cause.NO_INTERWIKI, detail, _joined(miss, trail, ours, theirs), -2)
+    name = miss.linked[0] if miss.linked and not theirs else None
+    if name and ours["place"] == 1 and miss.back.uses > FAR_COMMONER * (name.evidence["target_uses"] + 1):
+        detail = (
+            f"Links know “{trail.word}” as {ours['article']}. No link has the sense of {expected}, a word that is "
+            f"used {miss.back.uses:,} times against {name.evidence['target_uses']:,.0f} for “{name.spelling}”."
+        )
+        return miss.fail(Cause.OTHER_SENSE, detail, _joined(miss, trail, None, theirs), 0)
+    if theirs:
+        tied = f"is tied to {theirs['counterpart']}" if theirs["counterpart"] else "has no counterpart"
+        detail = (
+            f"{ours['article']} is tied to {ours['counterpart']}, "
+            f"while {expected} names {theirs['article']}, which {tied}."
+        )
+        return miss.fail(Cause.CUT_DIFFERENTLY, detail, _joined(miss, trail, ours, theirs), -2)
+    detail = f"“{trail.word}” reaches {ours['counterpart']}, but no link to that article reads {expected}."
+    return miss.fail(Cause.NEVER_CALLED, detail, _joined(miss, trail, ours, None), -1)
+
+
+def _never_linked(miss: Miss, trail: Trail) -> Failure | None:
+    if trail.articles and not trail.is_stray:
+        return None
+    if trail.links:
+        detail = f"Only {trail.links:,} of the {trail.uses:,} uses of “{trail.word}” are links, and those are asides."
+    elif trail.uses:
+        detail = f"“{trail.word}” is used {trail.uses:,} times, but never as a link."
+    else:
+        detail = f"“{trail.word}” is no link's label, and is rare or absent in the {miss.pair.source} wiki."
+    return miss.fail(Cause.NEVER_LINKED, detail, _joined(miss, trail, None, miss.back.own_article), 0)
+
+
+def _weak_path(miss: Miss, trail: Trail) -> Failure | None:
+    """A whole path that the method passed over: one of its anchors is a mere title, or a very rare name."""
+    named = {row["article"]: row for row in miss.back.articles}
+    ours = next((row for row in trail.articles if row["counterpart"] in named), None)
+    if not ours:
+        return None
+    theirs = named[ours["counterpart"]]
+    route = _joined(miss, trail, ours, theirs)
+    if miss.method == "links" and not ours["links"]:
+        detail = f"“{trail.word}” is the title of {ours['article']}, but never a link to it."
+        return miss.fail(Cause.NEVER_LINKED, detail, route, -3)
+    if miss.method == "links" and not theirs["links"]:
+        detail = f"“{miss.expected}” is the title of {theirs['article']}, but never a link to it."
+        return miss.fail(Cause.NEVER_CALLED, detail, route, -1)
+    detail = f"“{miss.expected}” names {theirs['article']} in place {theirs['place']}, too weakly to be kept."
+    return miss.fail(Cause.OUTRANKED, detail, route, -1)
+
+
+def _joined(miss: Miss, trail: Trail, ours: Row | None, theirs: Row | None) -> Route:
+    """The word's half of a path and the expected word's half, with whatever is known in between."""
+    source, target = miss.pair.source, miss.pair.target
+    left = ours["article"] if ours else theirs and theirs["counterpart"]
+    right = theirs["article"] if theirs else ours and ours["counterpart"]
+    tied = bool(left and right) and (not (ours and theirs) or ours["counterpart"] == right)
+    steps: list[tuple[Stop, str, int | None]] = []
+    if ours and trail.word != miss.word:
+        steps.append((term(source, trail.word), "", None))
+    first = article(source, left) if left else note(f"no {source} article")
+    steps.append((first, "ANCHOR" if ours else "", ours["links"] if ours else None))
+    if left or right:
+        steps.append(
+            (article(target, right) if right else note(f"no {target} article"), "INTERWIKI" * tied, None)
+        )
+    steps.append((miss.end, "ANCHOR" if theirs else "", theirs["links"] if theirs else None))
+    stops, types, counts = zip(*steps, strict=True)
+    return Route((miss.start, *stops), types, counts)
+
+
+def _redirected(route: Route, end: Stop) -> Route:
+    return Route((*route.stops[:-1], end), (*route.types[:-1], ""), (*route.counts[:-1], None))
+
+
+def _all_routes(miss: Miss, candidate: Candidate) -> list[Route]:
+    return routes_of(miss.pair, miss.word, candidate, miss.method)
+
+
+def _article_of(route: Route) -> str:
+    return next((stop.text for stop in route.stops if stop.kind == "Article"), "")
+
+
+def _sense(miss: Miss, candidate: Candidate) -> str:
+    """Only what a path went through counts as a sense here."""
+    return _article_of(miss.route(candidate)) or (candidate.sense if candidate.paths else "")
+
+
+def _first_stored(route: Route) -> int:
+    return next((at for at, kind in enumerate(route.types) if kind), 0)

@@ -1,0 +1,49 @@
+"""How far a word's links lead towards another language, whether or not they arrive."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from graphtrans.graph.protocol import Row
+from graphtrans.methods.candidates import Pair
+from graphtrans.methods.links import has_links
+from graphtrans_loaders.terms import text_of
+
+STRAY_LINK_RATE = 0.01
+
+
+@dataclass(frozen=True)
+class Trail:
+    word: str
+    uses: int
+    articles: list[Row]
+    """Rows of cypher/counterparts.cypher, one an article, the commonest first."""
+
+    @property
+    def links(self) -> int:
+        return sum(row["links"] for row in self.articles)
+
+    @property
+    def is_stray(self) -> bool:
+        """Whether its few links are asides, like Dutch `enige` (only) in a link to Monotheism."""
+        is_a_name = any(row["place"] == 1 and row["links"] > 1 for row in self.articles)
+        return self.links < STRAY_LINK_RATE * self.uses and not is_a_name
+
+    @property
+    def own_article(self) -> Row | None:
+        """The commonest article of which the word is the usual name."""
+        return next((row for row in self.articles if row["place"] == 1), None)
+
+
+def follow_trails(pair: Pair, words: Iterable[str]) -> dict[str, Trail]:
+    words = list(dict.fromkeys(words))
+    uses: dict[str, int] = defaultdict(int)
+    articles: dict[str, dict[str, Row]] = defaultdict(dict)
+    for row in (
+        pair.graph.rows("counterparts", pair.ids(words), target=pair.target) if has_links(pair) else ()
+    ):
+        word = text_of(row["source"])
+        uses[word] = row["uses"]
+        if row["article"]:
+            articles[word].setdefault(row["article"], row)
+    return {word: Trail(word, uses[word], list(articles[word].values())) for word in words}
