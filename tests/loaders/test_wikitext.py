@@ -145,6 +145,7 @@ def test_an_anchor_is_one_token_and_is_counted_as_its_term():
             "* Paris, 1900\n* It was built in the old town.\nlast",
             ["it was built in the old town", "last"],
         ),
+        ("en", "If a<b and [[c]] d>e [[Full stop|.]] Then", ["if a b and c d e\nthen"]),
         ("en", "{{never closed\n| a = b\n\nText", ["text"]),
     ],
 )
@@ -162,7 +163,7 @@ def test_a_hostile_page_ends_and_leaves_the_next_alone(piece):
     assert parse(piece * 200_000, "[[b]]").tables["anchors"]["title"].to_list() == ["B"]
 
 
-MARKUP = "[[ ]] [[a]] [ ] | {{ }} : # fr: File: <ref> </ref> < > <!-- --> '' &amp; &#1; %41 É b . * _"
+MARKUP = "[[ ]] [[a]] [[.]] [[b|!]] [ ] | {{ }} : # fr: File: <ref> </ref> < > <!-- --> '' &amp; &#1; %41 É b . * _"
 
 
 @given(st.lists(st.sampled_from([*MARKUP.split(), " ", "\n"]), max_size=30).map("".join))

@@ -11,6 +11,9 @@ from graphtrans_loaders.wiki.site import FILE, Site
 OPAQUE = "\x7f"
 """Stands where a formula or the like stood. It ends a link's trail, and is illegal in a title."""
 
+LINK = "\x01"
+"""Holds a link's place among the words; XML cannot contain it."""
+
 _WITHOUT_LINKS = """nowiki pre math chem ce source syntaxhighlight score hiero graph templatedata maplink
     mapframe"""
 _ASIDES = "ref references gallery imagemap timeline table includeonly"
@@ -49,8 +52,8 @@ def running_text(text: pl.Expr, site: Site) -> pl.Expr:
 
 
 def untagged(text: pl.Expr) -> pl.Expr:
-    text = text.str.replace_all(r"</?(?i-u:br|p|div|li|blockquote|center)(?:[\s/][^<>]*)?>", " ")
-    return text.str.replace_all(r"</?[a-zA-Z][^<>]*>", "")
+    text = text.str.replace_all(rf"</?(?i-u:br|p|div|li|blockquote|center)(?:[\s/][^<>{LINK}]*)?>", " ")
+    return text.str.replace_all(f"</?[a-zA-Z][^<>{LINK}]*>", "")
 
 
 def unformatted(text: pl.Expr) -> pl.Expr:

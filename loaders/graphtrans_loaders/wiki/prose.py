@@ -8,13 +8,11 @@ import pyarrow.compute as pc
 from graphtrans_loaders.tokens import STOP, sentences, token_lists
 from graphtrans_loaders.wiki.columns import natively, normalised, unescaped, where
 from graphtrans_loaders.wiki.links import link_pattern
-from graphtrans_loaders.wiki.markup import running_text, unformatted, untagged
+from graphtrans_loaders.wiki.markup import LINK, running_text, unformatted, untagged
 from graphtrans_loaders.wiki.site import Site
 
-_LINK = "\x01"
-"""Holds a link's place among the words; XML cannot contain it."""
-
 _ANCHOR_TOKEN = pl.col("text").str.replace_all(" ", "_", literal=True)
+_IS_WORD = ~pl.col("text").str.contains(f"^{STOP}?$")
 
 _NOT_TEXT = r"^\s*(?:$|[|!={}]|----|__[A-Z])"
 _LIST_ITEM = "^[*#:;]"
@@ -31,7 +29,7 @@ def text_lines(articles: pl.DataFrame, site: Site) -> pl.DataFrame:
     goes_on = is_prose & is_prose.shift(1) & (pl.col("page_id") == pl.col("page_id").shift(1))
     lines = lines.with_columns(paragraph=(~goes_on.fill_null(False)).cum_sum())
     lines = lines.filter(is_prose | pl.col("is_item")).with_columns(
-        links=text.str.extract_all(link), text=text.str.replace_all(link, f" {_LINK} ")
+        links=text.str.extract_all(link), text=text.str.replace_all(link, f" {LINK} ")
     )
     item = pl.when("is_item").then(text)
     is_sentence = item.str.contains(_SENTENCE) & ~item.str.contains("]", literal=True)  # no external link
@@ -65,7 +63,7 @@ def _uses(pieces: pa.Array, counts: np.ndarray) -> pl.DataFrame:
     uses = np.bincount(tokens.indices, np.repeat(counts, np.diff(split.offsets)), len(tokens.dictionary))
     text = pl.col("text")
     rows = pl.DataFrame({"text": tokens.dictionary, "uses": uses.astype(np.int64)})
-    rows = rows.filter(pl.col("uses") > 0, ~text.str.contains(f"^{STOP}?$"))
+    rows = rows.filter(pl.col("uses") > 0, _IS_WORD)
     return rows.with_columns(text.str.replace_all("_", " ", literal=True))
 
 
@@ -89,9 +87,9 @@ def corpus_tables(lines: pl.DataFrame, links: pl.DataFrame, lang: str) -> dict[s
     pieces = (tokens + " ").zip_with(tokens != "", tokens).to_arrow()
     order = encoded.indices.to_numpy(zero_copy_only=False, writable=True)
     if len(links):
-        order[order == words.index_of(_LINK)] = np.arange(len(words), len(pieces))
+        order[order == words.index_of(LINK)] = np.arange(len(words), len(pieces))
 
-    anchors = links.drop_nulls("text").with_columns(anchors=_ANCHOR_TOKEN, titles="title")
+    anchors = links.filter(_IS_WORD).with_columns(anchors=_ANCHOR_TOKEN, titles="title")
     anchors = anchors.group_by("paragraph").agg("anchors", "titles")
     corpus = _paragraphs(lines, split.offsets.to_numpy(), pieces.take(order))
     corpus = corpus.join(anchors, on="paragraph", how="left", maintain_order="left").drop("paragraph")
