@@ -43,13 +43,13 @@ def answer(pair: Pair, words: Sequence[str], method: str = "auto") -> Proposals:
 
 
 def has_dictionaries(pair: Pair) -> bool:
-    """Whether dictionaries reach one of the two languages, and dictionaries or links the other."""
-    snapshot = pair.snapshot
-    listed, linked = (
-        set(snapshot.meta(p)["languages"] if p in snapshot else ()) for p in ("dictionaries", WIKIS)
-    )
-    both = {pair.source, pair.target}
-    return bool(both & listed) and both <= listed | linked
+    """Whether dictionaries have something to say about the two languages, directly or through pivots."""
+    if "dictionaries" not in pair.snapshot:
+        return False
+    from graphtrans.methods.direct import has_direct
+    from graphtrans.methods.routes import has_pivots
+
+    return has_direct(pair) or has_pivots(pair)
 
 
 def has_space(pair: Pair) -> bool:

@@ -1,0 +1,110 @@
+"""The candidates of a batch of words, pooled from all signals into the rows of one table."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from graphtrans.embeddings.arrays import Floats, Ints
+from graphtrans.embeddings.space import Placed
+from graphtrans.methods.candidates import Candidate, Proposals
+from graphtrans.methods.spelling import most_alike
+from graphtrans.ranking.lexicon import Words
+from graphtrans.ranking.signals import Signals
+
+NEAREST = {"map": 30, "encoder": 15}
+"""How many candidates a word gets from each space; its lemma gets a third as many."""
+BY_PATHS = 10
+BY_PIVOTS = 20
+BY_SPELLING = 6
+OTHER_FORMS = 5
+"""Of each signal's first few candidates, since the right lemma often comes in the wrong form."""
+
+LEAST_LIKENESS = 0.6
+
+
+@dataclass(frozen=True)
+class Pool:
+    """Row i pairs `sources.texts[source_at[i]]` with `targets.texts[target_at[i]]`. A word's rows are adjacent."""
+
+    sources: Words
+    targets: Words
+    source_at: Ints
+    target_at: Ints
+    rows: list[dict[str, int]]
+    """For each source word, the row of each of its targets."""
+    placed: dict[str, tuple[Placed, Placed]]
+    """The source words and their lemmas in each space."""
+
+    def __len__(self) -> int:
+        return len(self.source_at)
+
+    def best_of_word(self, values: Floats) -> Floats:
+        return _best_of(self.source_at, values)
+
+    def best_of_lemma(self, values: Floats) -> Floats:
+        """The best among the word's candidates that share this one's lemma."""
+        numbers: dict[str, int] = {}
+        family = np.array([numbers.setdefault(lemma, len(numbers)) for lemma in self.targets.lemmas])
+        groups = self.source_at * len(numbers) + family[self.target_at]
+        return _best_of(np.unique(groups, return_inverse=True)[1], values)
+
+
+def _best_of(groups: Ints, values: Floats) -> Floats:
+    best = np.full(groups.max() + 1, np.nan, values.dtype)
+    np.fmax.at(best, groups, values)
+    return best[groups]
+
+
+def pool_candidates(signals: Signals) -> Pool:
+    sources = signals.source.describe(signals.words, signals.lemmas)
+    placed = {
+        name: (space.source.place(signals.words), space.source.place(signals.lemmas))
+        for name, space in signals.spaces.items()
+    }
+    lists = [*_from_graph(signals), *_from_spaces(signals, placed), *_from_spelling(signals, sources)]
+    rows: list[dict[str, int]] = []
+    size = 0
+    for found in zip(*lists, strict=True):
+        targets = [target for proposed in found for target in proposed]
+        for leader in dict.fromkeys(target for proposed in found for target in proposed[:2]):
+            targets += signals.target.forms(leader, OTHER_FORMS)
+        distinct = dict.fromkeys(targets)
+        rows.append(dict(zip(distinct, range(size, size + len(distinct)), strict=True)))
+        size += len(distinct)
+    numbers: dict[str, int] = {}
+    target_at = np.array(
+        [numbers.setdefault(target, len(numbers)) for own in rows for target in own], np.int64
+    )
+    source_at = np.repeat(np.arange(len(rows)), [len(own) for own in rows])
+    return Pool(sources, signals.target.describe(list(numbers)), source_at, target_at, rows, placed)
+
+
+def proposed(proposals: Proposals | None, word: str) -> list[Candidate]:
+    return proposals.get(word, []) if proposals else []
+
+
+def _from_graph(signals: Signals) -> Iterable[list[list[str]]]:
+    for proposals, most in ((signals.paths, BY_PATHS), (signals.pivots, BY_PIVOTS), (signals.direct, None)):
+        for forms in (signals.words, signals.lemmas):
+            yield [[candidate.target for candidate in proposed(proposals, form)[:most]] for form in forms]
+
+
+def _from_spaces(signals: Signals, placed: dict[str, tuple[Placed, Placed]]) -> Iterable[list[list[str]]]:
+    inflected = np.flatnonzero([a != b for a, b in zip(signals.words, signals.lemmas, strict=True)])
+    for name, space in signals.spaces.items():
+        words, lemmas = placed[name]
+        by_lemma = np.full((len(signals.words), min(NEAREST[name] // 3, len(space.target.vectors))), -1)
+        by_lemma[inflected] = space.top(lemmas[inflected], by_lemma.shape[1])
+        vocabulary = space.target.vectors.words
+        for found in (space.top(words, NEAREST[name]), by_lemma):
+            yield [[vocabulary[row] for row in rows if row >= 0] for rows in found.tolist()]
+
+
+def _from_spelling(signals: Signals, sources: Words) -> Iterable[list[list[str]]]:
+    if not (vectors := signals.target.vectors):
+        return
+    heard = signals.target.sounds
+    found = most_alike(sources.spellings["sounds"], heard, BY_SPELLING, LEAST_LIKENESS)
+    yield [[vectors.words[row] for row in rows if row >= 0] for rows in found.tolist()]
+    yield [[word] if word in vectors else [] for word in signals.words]

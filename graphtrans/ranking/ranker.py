@@ -1,0 +1,134 @@
+"""The method `auto`: pools all signals' candidates, and gives each the probability that it is right."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from graphtrans.embeddings.arrays import Floats
+from graphtrans.methods.candidates import Candidate, Pair, Proposals, best_first
+from graphtrans.methods.paths import LEMMA_DISCOUNT
+from graphtrans.ranking.features import DIRECT_ENTRY, Columns, features
+from graphtrans.ranking.model import Model, read_model, sigmoid
+from graphtrans.ranking.pool import Pool, pool_candidates, proposed
+from graphtrans.ranking.signals import Signals, gather
+
+DEFAULT_MODEL = Path(__file__).with_name("words.json")
+MODEL_FILE = "words.json"
+
+WORDS_A_BATCH = 2000
+
+
+def ranker_part(pair: Pair) -> str:
+    return f"ranker/{pair.source}-{pair.target}"
+
+
+@cache
+def default_model() -> Model:
+    return read_model(DEFAULT_MODEL)
+
+
+def open_model(pair: Pair) -> Model:
+    """The user's own from `train`, unless what it was trained on has changed."""
+    snapshot, part = pair.snapshot, ranker_part(pair)
+    if snapshot.is_fresh(part):
+        return snapshot.cached(part, lambda: read_model(snapshot.folder(part) / MODEL_FILE))
+    if part in snapshot:
+        pair.reporter.note(
+            "Your ranker is older than its data, so the default one answers. Run `graphtrans train`."
+        )
+    return default_model()
+
+
+def propose(pair: Pair, words: Sequence[str]) -> Proposals:
+    proposals: Proposals = {}
+    for start in range(0, len(words), WORDS_A_BATCH):
+        signals = gather(pair, words[start : start + WORDS_A_BATCH])
+        pool = pool_candidates(signals)
+        if len(pool):
+            columns = features(signals, pool)
+            proposals |= _best(signals, pool, columns, _probabilities(pair, columns), pair.top)
+    return proposals
+
+
+def only_dictionaries(names: Collection[str]) -> bool:
+    return not any(name.startswith(("paths_", "map_", "encoder_")) for name in names)
+
+
+def _probabilities(pair: Pair, columns: Columns) -> Floats:
+    """With nothing to add to the dictionaries, the triangle stage's probabilities stand."""
+    if only_dictionaries(columns):
+        return np.maximum(columns["dictionaries_score"], LEMMA_DISCOUNT * columns["dictionaries_by_lemma"])
+    return open_model(pair).probability(columns)
+
+
+def contributions(pair: Pair, candidate: Candidate) -> dict[str, float]:
+    """The log odds that each signal added to a candidate of `propose`. With `base` they sum to its score's."""
+    added: dict[str, float] = defaultdict(float)
+    by_feature = (
+        {} if only_dictionaries(candidate.evidence) else open_model(pair).contributions(candidate.evidence)
+    )
+    for feature, value in by_feature.items():
+        added[feature.partition("_")[0]] += value
+    if abs(float(sigmoid(np.array(sum(added.values())))) - candidate.score) > 1e-4:
+        score = np.clip(candidate.score, 1e-6, 1 - 1e-6)
+        added["dictionaries"] += float(np.log(score / (1 - score))) - sum(added.values())
+    return dict(added)
+
+
+def _best(signals: Signals, pool: Pool, columns: Columns, scores: Floats, top: int) -> Proposals:
+    names, table = list(columns), np.column_stack(list(columns.values()))
+    proposals: Proposals = {}
+    for word, lemma, rows in zip(signals.words, signals.lemmas, pool.rows, strict=True):
+        if not rows:
+            continue
+        first = next(iter(rows.values()))
+        own = _with_entries(signals, word, rows, scores[first : first + len(rows)], first)
+        targets = list(rows)
+        reasons = _reasons(signals, word, lemma)
+        candidates = []
+        for place in np.argsort(-own, kind="stable")[:top].tolist():
+            values = zip(names, table[first + place].tolist(), strict=True)
+            evidence = {name: value for name, value in values if value == value}  # NaN is absent
+            target = targets[place]
+            candidates.append(
+                _candidate(signals, target, float(own[place]), evidence, reasons.get(target, []))
+            )
+        proposals[word] = best_first(candidates)
+    return proposals
+
+
+def _with_entries(signals: Signals, word: str, rows: dict[str, int], scores: Floats, first: int) -> Floats:
+    """Lifts the word's direct entries above all its other candidates, in the model's order."""
+    if entries := [rows[entry.target] - first for entry in proposed(signals.direct, word)]:
+        floor = max(DIRECT_ENTRY, np.delete(scores, entries).max(initial=0))
+        scores = scores.copy()
+        scores[entries] = floor + (1 - floor) * scores[entries]
+    return scores
+
+
+def _reasons(signals: Signals, word: str, lemma: str) -> dict[str, list[Candidate]]:
+    """The graph's candidates behind each target: those of the word's own form if it has any, else its lemma's."""
+    reasons: dict[str, list[Candidate]] = {}
+    for form in dict.fromkeys([lemma, word]):
+        found = defaultdict(list)
+        for proposals in (signals.direct, signals.paths, signals.pivots):
+            for candidate in proposed(proposals, form):
+                found[candidate.target].append(candidate)
+        reasons |= found
+    return reasons
+
+
+def _candidate(
+    signals: Signals, target: str, score: float, evidence: dict[str, float], reasons: list[Candidate]
+) -> Candidate:
+    if not reasons:
+        return Candidate(target, signals.target.spelling(target), score, "", evidence)
+    for reason in reasons:
+        evidence = reason.evidence | evidence
+    sense = next((reason.sense for reason in reasons if reason.sense), "")
+    return Candidate(
+        target, reasons[0].spelling, score, sense, evidence, [p for r in reasons for p in r.paths]
+    )

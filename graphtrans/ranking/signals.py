@@ -1,0 +1,87 @@
+"""Asks each method and model that the workspace has about a batch of words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from graphtrans.embeddings.encoder import has_encoder, open_encoder
+from graphtrans.embeddings.maps import Map, has_map, open_map
+from graphtrans.embeddings.space import Space
+from graphtrans.embeddings.vectors import Vectors, has_vectors, open_vectors
+from graphtrans.methods import direct, links, paths
+from graphtrans.methods.candidates import Pair, Proposals
+from graphtrans.ranking.endings import ENDINGS, Agreement
+from graphtrans.ranking.lexicon import Lexicon
+from graphtrans_loaders.lemmas import lemma
+
+
+@dataclass(frozen=True)
+class Signals:
+    """A signal that the workspace lacks is None, or has no entry."""
+
+    words: list[str]
+    lemmas: list[str]
+    source: Lexicon
+    target: Lexicon
+    paths: Proposals | None = None
+    """Of the words and of their lemmas, as are `direct` and `pivots`."""
+    direct: Proposals | None = None
+    pivots: Proposals | None = None
+    spaces: dict[str, Space] = field(default_factory=dict)
+    """`map` and `encoder`."""
+    map_accuracy: float | None = None
+    agreement: dict[str, Agreement] = field(default_factory=dict)
+
+
+def gather(pair: Pair, words: Sequence[str]) -> Signals:
+    snapshot, languages = pair.snapshot, (pair.source, pair.target)
+    spaces: dict[str, Space] = {}
+    fitted = None
+    if all(has_vectors(snapshot, lang) for lang in languages) and has_map(snapshot, *languages):
+        spaces["map"] = fitted = open_map(snapshot, *languages, hidden=pair.hidden)
+    if has_encoder(snapshot, *languages):
+        spaces["encoder"] = open_encoder(snapshot, *languages)
+    source, target = (_lexicon(pair, lang, spaces) for lang in languages)
+    lemmas = [source.vectors.lemma(word) if source.vectors else lemma(word, pair.source) for word in words]
+    forms = list(dict.fromkeys([*words, *lemmas]))
+    return Signals(
+        list(words),
+        lemmas,
+        source,
+        target,
+        paths.follow(pair, forms) if links.has_links(pair) else None,
+        direct.propose(pair, forms) if direct.has_direct(pair) else None,
+        _pivots(pair, forms),
+        spaces,
+        fitted.accuracy if fitted else None,
+        snapshot.cached(("agreement", fitted), lambda: _agreement(fitted)) if fitted else {},
+    )
+
+
+def _lexicon(pair: Pair, lang: str, spaces: dict[str, Space]) -> Lexicon:
+    vectors: Vectors | None = None
+    if has_vectors(pair.snapshot, lang):
+        vectors = open_vectors(pair.snapshot, lang)
+    elif encoder := spaces.get("encoder"):
+        vectors = (encoder.source if lang == pair.source else encoder.target).vectors
+    return pair.snapshot.cached(("lexicon", lang, vectors), lambda: Lexicon(vectors))
+
+
+def _pivots(pair: Pair, words: list[str]) -> Proposals | None:
+    """Triangles of link paths alone add nothing to the paths, so they are sought only beside dictionaries."""
+    if "dictionaries" not in pair.snapshot:
+        return None
+    from graphtrans.methods.routes import has_pivots
+    from graphtrans.ranking.triangles import score_triangles
+
+    return score_triangles(pair, words) if has_pivots(pair) else None
+
+
+def _agreement(fitted: Map) -> dict[str, Agreement]:
+    forms = [
+        [(side.vectors.words[row], side.vectors.lemmas[row]) for row in rows.tolist()]
+        for side, rows in zip((fitted.source, fitted.target), fitted.matches, strict=True)
+    ]
+    return {
+        name: Agreement(*([ending(*form) for form in side] for side in forms))
+        for name, ending in ENDINGS.items()
+    }
