@@ -23,11 +23,13 @@ def load(
     source: str | None = None,
     target: str | None = None,
     max_pages: int | None = None,
+    cluster: str | None = None,
 ) -> Rows[Holding]:
     """Reads files or folders of any supported kind, and returns the inputs that were read.
 
     `langs` adds languages that have titles but no dump, and limits dictionaries of many languages.
     `source` and `target` are a word list's languages; `max_pages` reads only the start of each dump.
+    `cluster` is the address of a Dask scheduler whose workers share this file system.
     """
     from graphtrans.api.intake import Options, admit, find_files
     from graphtrans.api.reading import read_inputs
@@ -44,7 +46,8 @@ def load(
     try:
         files = find_files(map(Path, paths), options, handle.path, handle.reporter)
         with handle.change() as change:
-            names = read_inputs(change, admit(change, files, options, handle.reporter), handle.reporter)
+            admitted = admit(change, files, options, handle.reporter)
+            names = read_inputs(change, admitted, handle.reporter, cluster)
             _derive(change, handle.reporter)
     except InputError as error:
         raise InputError(f"{error}\nNothing was changed.") from error

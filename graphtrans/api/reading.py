@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from typing import Any
 
 import polars as pl
 
@@ -11,7 +10,8 @@ from graphtrans.workspace.change import Change
 from graphtrans.workspace.inputs import INPUT, inputs, scan_input_table, wiki_inputs, wiki_languages
 from graphtrans_loaders.dictionaries.inputs import DictionaryFile, read_dictionary
 from graphtrans_loaders.progress import Reporter
-from graphtrans_loaders.wiki.inputs import WikiFile, read_wiki_file
+from graphtrans_loaders.wiki.inputs import WikiFile
+from graphtrans_loaders.wiki.jobs import Job, run_jobs
 
 _BY_LANGUAGE = ("sitelinks", "wikidata", "langlinks")
 _SKIPPED = {
@@ -21,14 +21,22 @@ _SKIPPED = {
 }
 
 
-def read_inputs(change: Change, files: Mapping[str, File], reporter: Reporter) -> list[str]:
+def read_inputs(
+    change: Change, files: Mapping[str, File], reporter: Reporter, cluster: str | None = None
+) -> list[str]:
     """Returns the names of all inputs that were read."""
     wikis = {name: file for name, file in files.items() if isinstance(file, WikiFile) and name in change}
     for name in wiki_inputs(change):
         if name not in wikis and (why := _outdated(change, name)):
             wikis[name] = reopen(change, name, why)
-    for name in sorted(wikis, key=lambda name: wikis[name].kind != "siteinfo"):
-        _read_wiki(change, name, wikis[name], reporter)
+    first = {name: _job(change, name, file) for name, file in wikis.items() if file.kind == "siteinfo"}
+    _run(change, first, reporter)
+    _run(
+        change,
+        {name: _job(change, name, wikis[name]) for name in wikis if name not in first},
+        reporter,
+        cluster,
+    )
     _count_pages_once(change, wikis, reporter)
     dictionaries = {name: file for name, file in files.items() if isinstance(file, DictionaryFile)}
     for name, file in dictionaries.items():
@@ -58,28 +66,34 @@ def _outdated(change: Change, name: str) -> str | None:
     return None
 
 
-def _read_wiki(change: Change, name: str, file: WikiFile, reporter: Reporter, **extra: Any) -> None:
+def _job(change: Change, name: str, file: WikiFile, skip_pages: pl.Series | None = None) -> Job:
+    """Gives the input an empty part, and records the settings that it is read under."""
     siteinfo = _siteinfo(change, name)
     languages = wiki_languages(change)
-    folder = change.create(name, change.meta(name))
-    counts = read_wiki_file(
+    settings = {
+        "languages": [file.lang] if file.lang else languages,
+        "siteinfo": siteinfo and change.meta(siteinfo)["sha256"],
+        "kept": languages,
+        "shares_pages_with": [],
+    }
+    return Job(
         file,
-        folder,
-        reporter,
+        change.create(name, change.meta(name) | settings),
         siteinfo=change.folder(siteinfo) / "siteinfo.json" if siteinfo else None,
-        languages=languages or [file.lang or "none"],
+        languages=languages or [file.lang or "none"],  # no languages would mean all
+        skip_pages=skip_pages,
         max_pages=change.meta(name)["max_pages"],
-        **extra,
     )
-    sizes = [f"{count:,} {what}" for what, count in counts.items() if what not in _SKIPPED]
-    change.meta(name).update(
-        counts=counts,
-        languages=[file.lang] if file.lang else languages,
-        siteinfo=siteinfo and change.meta(siteinfo)["sha256"],
-        kept=languages,
-        shares_pages_with=[],
-        summary=", ".join([f"{file.wiki} {file.date}".strip(), *sizes]),
-    )
+
+
+def _run(change: Change, jobs: Mapping[str, Job], reporter: Reporter, cluster: str | None = None) -> None:
+    for (name, job), counts in zip(
+        jobs.items(), run_jobs(list(jobs.values()), reporter, cluster), strict=True
+    ):
+        sizes = [f"{count:,} {what}" for what, count in counts.items() if what not in _SKIPPED]
+        change.meta(name).update(
+            counts=counts, summary=", ".join([f"{job.file.wiki} {job.file.date}".strip(), *sizes])
+        )
 
 
 def _count_pages_once(change: Change, fresh: Mapping[str, WikiFile], reporter: Reporter) -> None:
@@ -90,7 +104,8 @@ def _count_pages_once(change: Change, fresh: Mapping[str, WikiFile], reporter: R
             pages = _page_ids(change, name)
             shared = [other for other, ids in held.items() if name in fresh and _overlap(pages, ids)]
             if shared:
-                _read_wiki(change, name, fresh[name], reporter, skip_pages=pl.concat(held[o] for o in shared))
+                taken = pl.concat(held[other] for other in shared)
+                _run(change, {name: _job(change, name, fresh[name], taken)}, reporter)
                 change.meta(name)["shares_pages_with"] = [change.meta(other)["sha256"] for other in shared]
                 reporter.note(f"{name.removeprefix(INPUT)} shares pages with another file; they count once.")
             held[name] = _page_ids(change, name) if shared else pages

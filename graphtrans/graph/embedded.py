@@ -22,7 +22,7 @@ _TEXT_OR_COMMENT = re.compile(
 )
 # A read-only LadybugDB still reaches other files, through LOAD FROM, CALL and statements such as COPY.
 _ONE_READ = re.compile(
-    r"(?is)\s*(MATCH|OPTIONAL|UNWIND|WITH|RETURN)\b(?!.*(LOAD\s+(FROM|WITH)|(?<![a-z_.])CALL\s))[^;]*[;\s]*"
+    r"(?is)\s*(MATCH|OPTIONAL|UNWIND|WITH|RETURN)\b(?!.*(?<![a-z_.$])(LOAD|CALL)\b)[^;]*[;\s]*"
 )
 
 

@@ -25,6 +25,9 @@ def load(
     target: Annotated[
         str | None, typer.Option("--to", metavar="LANG", help="A word list's second language.")
     ] = None,
+    cluster: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to parse the dumps on.")
+    ] = None,
 ) -> None:
     """Read Wikipedia dumps and dictionaries into the workspace.
 
@@ -35,5 +38,7 @@ def load(
     Example: graphtrans load dumps/ en-nl.tsv
     """
     workspace = handle(context)
-    for read in api.load(workspace, paths, langs=comma_list(langs), source=source, target=target):
+    for read in api.load(
+        workspace, paths, langs=comma_list(langs), source=source, target=target, cluster=cluster
+    ):
         workspace.reporter.note(f"Loaded {read.name}: {read.summary}")

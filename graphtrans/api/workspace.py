@@ -1,0 +1,40 @@
+"""What `graphtrans.open` returns."""
+
+from graphtrans.api import (
+    align,
+    browse,
+    build,
+    download,
+    embed,
+    info,
+    load,
+    neo4j,
+    query,
+    score,
+    train,
+    translate,
+)
+from graphtrans.api.handle import Handle
+
+
+class Workspace(Handle):
+    """Each verb is the function of that name in graphtrans.api, with this workspace as its first argument."""
+
+    download = download.download
+    build = build.build
+    unload = load.unload
+    load = load.load
+    embed = embed.embed
+    align = align.align
+    train = train.train
+    translate = translate.translate
+    score = score.score
+    query = query.query
+    info = info.info
+    browse = browse.browse
+    neo4j_start = neo4j.neo4j_start
+    neo4j_stop = neo4j.neo4j_stop
+    neo4j_status = neo4j.neo4j_status
+    neo4j_connect = neo4j.neo4j_connect
+    neo4j_disconnect = neo4j.neo4j_disconnect
+    neo4j_dump = neo4j.neo4j_dump

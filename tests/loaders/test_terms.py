@@ -1,0 +1,56 @@
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from graphtrans_loaders.languages import dbname, find_language
+from graphtrans_loaders.terms import normalise, normalise_column, term_id
+
+
+@pytest.mark.parametrize(
+    ("text", "lang", "expected"),
+    [
+        ("Maße", "de", "de:maße"),
+        ("Cafe\u0301  noir ", "fr", "fr:café noir"),
+        ("L’eau", "fr", "fr:l'eau"),
+        ("IRMAK İzmir", "tr", "tr:ırmak izmir"),
+        ("IRMAK İzmir", "en", "en:irmak izmir"),
+        ("Љу́бав", "sr", "sr:ljubav"),
+        ("kȕća", "hr", "hr:kuća"),
+        ("Йод", "ru", "ru:йод"),
+    ],
+)
+def test_term_ids(text, lang, expected):
+    assert term_id(text, lang) == expected
+
+
+@given(st.text("aAIİıßẞΣσЋЉѝЙǅćȕe\u0301\u030f’'-", max_size=8), st.sampled_from(["en", "tr", "sr", "el"]))
+def test_a_column_is_normalised_as_one_text_is(text, lang):
+    assert pl.select(normalise_column(pl.lit(text), lang)).item() == normalise(text, lang)
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("nl", "nl"),
+        ("NLD", "nl"),
+        ("dutch", "nl"),
+        ("pt-BR", "pt"),
+        ("nb", "no"),
+        ("hbs", "sh"),
+        ("zh_yue", "yue"),
+        ("qq", None),
+        ("", None),
+    ],
+)
+def test_language_names(name, code):
+    assert find_language(name) == code
+
+
+def test_database_names():
+    assert [dbname(code) for code in ("nl", "yue", "zh", "gsw")] == [
+        "nlwiki",
+        "zh_yuewiki",
+        "zhwiki",
+        "alswiki",
+    ]
