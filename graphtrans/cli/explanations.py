@@ -1,6 +1,8 @@
 """Explanations and evaluations, as a terminal shows them."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import TextIO
 
 from rich import box
@@ -21,7 +23,23 @@ _PIPE_WIDTH = 200
 
 
 def print_explanation(explanation: Explanation, why_unanswered: str) -> None:
-    console, case, answers = _console(), explanation.case, explanation.answers
+    with _console() as console:
+        _print_verdict(console, explanation, why_unanswered)
+        _print_answers(console, explanation)
+        _print_rejected(console, explanation)
+        console.print(_text(("\nTo see it in Neo4j Browser, paste:", "bold")))
+        console.print(_text((explanation.query, "cyan")), soft_wrap=True)
+
+
+def print_tables(shown: Iterable[tables.Table], signature: str, file: TextIO) -> None:
+    with _console(file) as console:
+        for table in shown:
+            _print_table(console, table)
+        console.print(_text((signature, "dim")), soft_wrap=True)
+
+
+def _print_verdict(console: Console, explanation: Explanation, why_unanswered: str) -> None:
+    case, answers = explanation.case, explanation.answers
     about = f"   {case.pair.source} → {case.pair.target}, by {explanation.method}"
     console.print(
         _text((f"{case.word} → {answers[0].target if answers else 'no answer'}", "bold"), (about, "dim"))
@@ -33,6 +51,10 @@ def print_explanation(explanation: Explanation, why_unanswered: str) -> None:
         console.print(_text(("✓ As expected.", "bold green")))
     elif why_unanswered:
         console.print(_text((f"✗ {why_unanswered[:1].upper()}{why_unanswered[1:]}", "bold red")))
+
+
+def _print_answers(console: Console, explanation: Explanation) -> None:
+    case, answers = explanation.case, explanation.answers
     for answer in answers:
         _print_answer(console, answer, case.candidates[answer.rank - 1].target == case.expected)
     if more := len(case.candidates) - len(answers):
@@ -41,30 +63,20 @@ def print_explanation(explanation: Explanation, why_unanswered: str) -> None:
         console.print(
             _text(("\nSignals are log odds: they add up to the score, and +0.7 doubles the odds.", "dim"))
         )
-    _print_rejected(console, explanation)
-    console.print(_text(("\nTo see it in Neo4j Browser, paste:", "bold")))
-    console.print(_text((explanation.query, "cyan")), soft_wrap=True)
 
 
-def print_tables(shown: Iterable[tables.Table], signature: str, file: TextIO) -> None:
-    console = _console(file)
-    for table in shown:
-        grid = Table(
-            box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, header_style="dim"
-        )
-        for at, name in enumerate(table.columns):
-            is_text = at == 0 or (table.wordy and at == len(table.columns) - 1)
-            grid.add_column(name, justify="left" if is_text else "right", no_wrap=at == 0, overflow="fold")
-        for row in table.rows:
-            grid.add_row(*(_text((cell, "")) for cell in row))
-        console.print(
-            _text((table.title, "bold")),
-            grid,
-            *[_text((table.remark, "yellow"))] * bool(table.remark),
-            sep="\n",
-        )
-        console.print()
-    console.print(_text((signature, "dim")), soft_wrap=True)
+def _print_table(console: Console, table: tables.Table) -> None:
+    grid = Table(
+        box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, header_style="dim"
+    )
+    for at, name in enumerate(table.columns):
+        is_text = at == 0 or (table.wordy and at == len(table.columns) - 1)
+        grid.add_column(name, justify="left" if is_text else "right", no_wrap=at == 0, overflow="fold")
+    for row in table.rows:
+        grid.add_row(*(_text((cell, "")) for cell in row))
+    console.print(_text((table.title, "bold")))
+    console.print(grid)
+    console.print(_text((table.remark + "\n" * bool(table.remark), "yellow")))
 
 
 def _print_answer(console: Console, answer: Answer, is_expected: bool) -> None:
@@ -104,8 +116,12 @@ def _text(*parts: tuple[str, str]) -> Text:
     return Text.assemble(*((printable(text), style) for text, style in parts))
 
 
-def _console(file: TextIO | None = None) -> Console:
+@contextmanager
+def _console(file: TextIO | None = None) -> Iterator[Console]:
+    """Prints when the block ends, without the spaces that pad the lines."""
     console = Console(file=file, emoji=False, highlight=False)
     if not console.is_terminal:
         console.width = _PIPE_WIDTH
-    return console
+    with console.capture() as printed:
+        yield console
+    console.file.write(re.sub(" +\n", "\n", printed.get()))

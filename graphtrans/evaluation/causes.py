@@ -104,7 +104,7 @@ def _wrong_form(miss: Miss) -> Failure | None:
         return None
     route = miss.route(miss.rival) if miss.rival else _redirected(miss.route(best), miss.end)
     return miss.fail(
-        Cause.WRONG_FORM, f"“{best.spelling}” and “{miss.expected}” are forms of “{base}”.", route, -1
+        Cause.WRONG_FORM, f"“{best.spelling}” and “{miss.expected}” are two forms of one word.", route, -1
     )
 
 
@@ -171,25 +171,25 @@ def _out_of_reach(miss: Miss) -> Failure:
 
 
 def _broken_link(miss: Miss, trail: Trail) -> Failure:
-    theirs, expected = None if miss.back.is_stray else miss.back.own_article, f"“{miss.expected}”"
+    theirs, expected = miss.back.own_article, f"“{miss.expected}”"
     if failure := _weak_path(miss, trail) or _never_linked(miss, trail):
         return failure
     ours = trail.articles[0]
     if not ours["counterpart"]:
-        detail = f"“{trail.word}” leads to {ours['article']}, which has no counterpart in {miss.pair.target}."
+        detail = f"“{trail.word}” leads to the article {ours['article']}, which has no {miss.pair.target} counterpart."
         return miss.fail(Cause.NO_INTERWIKI, detail, _joined(miss, trail, ours, theirs), -2)
-    name = miss.linked[0] if miss.linked and not theirs else None
+    name = None if theirs else max(miss.linked, key=lambda c: c.evidence["target_uses"], default=None)
     if name and ours["place"] == 1 and miss.back.uses > FAR_COMMONER * (name.evidence["target_uses"] + 1):
         detail = (
-            f"Links know “{trail.word}” as {ours['article']}. No link has the sense of {expected}, a word that is "
-            f"used {miss.back.uses:,} times against {name.evidence['target_uses']:,.0f} for “{name.spelling}”."
+            f"“{trail.word}” is linked as {ours['article']}. {expected} seems to be a sense without an article: "
+            f"with {miss.back.uses:,} uses it is too common for another name of “{name.spelling}”."
         )
         return miss.fail(Cause.OTHER_SENSE, detail, _joined(miss, trail, None, theirs), 0)
     if theirs:
         tied = f"is tied to {theirs['counterpart']}" if theirs["counterpart"] else "has no counterpart"
         detail = (
-            f"{ours['article']} is tied to {ours['counterpart']}, "
-            f"while {expected} names {theirs['article']}, which {tied}."
+            f"The {miss.pair.source} article {ours['article']} is tied to {ours['counterpart']}, "
+            f"while {expected} names the article {theirs['article']}, which {tied}."
         )
         return miss.fail(Cause.CUT_DIFFERENTLY, detail, _joined(miss, trail, ours, theirs), -2)
     detail = f"“{trail.word}” reaches {ours['counterpart']}, but no link to that article reads {expected}."

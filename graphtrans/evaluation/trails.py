@@ -1,5 +1,6 @@
 """How far a word's links lead towards another language, whether or not they arrive."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from graphtrans.methods.links import has_links
 from graphtrans_loaders.terms import text_of
 
 STRAY_LINK_RATE = 0.01
+_FEW_LINKS = 5
 
 
 @dataclass(frozen=True)
@@ -31,8 +33,13 @@ class Trail:
 
     @property
     def own_article(self) -> Row | None:
-        """The commonest article of which the word is the usual name."""
-        return next((row for row in self.articles if row["place"] == 1), None)
+        """The article with the word as its title, else one that it usually names. Rare namesakes do not count."""
+        named = [row for row in self.articles if row["place"] == 1 and not self.is_stray]
+        titled = [row for row in named if row["article"].lower() == self.word]
+        sure = [
+            row for row in named if row["links"] >= _FEW_LINKS or not re.search(r" \(|, ", row["article"])
+        ]
+        return next(iter(titled + sure), None)
 
 
 def follow_trails(pair: Pair, words: Iterable[str]) -> dict[str, Trail]:

@@ -69,7 +69,7 @@ def _key(graph: nx.DiGraph, y: float) -> list[Line | Text]:
     edges = [edge for *_, edge in graph.edges(data=True)]
     entries = [
         ("chosen", "chosen", any(edge["role"] == "chosen" and not edge["broken"] for edge in edges)),
-        ("expected", "expected", any(edge["role"] == "expected" and not edge["broken"] for edge in edges)),
+        ("expected", "expected", any(role == "expected" for _, role in graph.nodes(data="role"))),
         ("broken", "where it fails", any(edge["broken"] for edge in edges)),
         ("dashed", "no such edge", any(not edge["type"] for edge in edges)),
     ]

@@ -10,10 +10,21 @@ import networkx as nx
 from graphtrans.evaluation.causes import Cause
 from graphtrans.evaluation.subgraph import FORM, LEMMA, ROLES, SOURCE, TARGET
 from graphtrans.report.grid import Slot, Wire, arrange
-from graphtrans.report.scene import LANGUAGE_FILLS, Box, Line, Point, Scene, Text, shortened, text_width
+from graphtrans.report.scene import (
+    LANGUAGE_FILLS,
+    Box,
+    Line,
+    Point,
+    Scene,
+    Text,
+    shortened,
+    text_width,
+    wrapped,
+)
 
 MARGIN, ROW, GAP, WIDEST = 20, 50, 84, 210
 HEADINGS = 26
+_BEND = 56
 
 BREAKS = {
     Cause.NEVER_LINKED: "not linked",
@@ -42,9 +53,11 @@ class Layout:
         places = range(len(self.grid.columns))
         self.widths = [max(self._width(node) for node in self._nodes_in(at)) for at in places]
         gaps = [GAP if {SOURCE, TARGET} & {*self.grid.columns[at : at + 2]} else GAP * 0.7 for at in places]
-        for wire in self.grid.wires:
-            if wire.edge["broken"]:
-                gaps[self.grid.column[wire.slots[-2]]] = GAP + 24 + text_width(self.break_label, _BREAK_STYLE)
+        self.broken = next((wire for wire in self.grid.wires if wire.edge["broken"]), None)
+        if self.broken:
+            gaps[self.grid.column[self.broken.slots[-2]]] = (
+                _BEND + 56 + text_width(self.break_label, _BREAK_STYLE)
+            )
         self.lefts = list(
             accumulate((w + gap for w, gap in zip(self.widths, gaps, strict=True)), initial=MARGIN)
         )
@@ -71,7 +84,7 @@ class Layout:
         for key, node in self.graph.nodes(data=True):
             if key in self.grid.row:
                 scene.shapes += self._node(key, node)
-        scene.shapes += [shape for wire in wires if wire.edge["broken"] for shape in self._break(wire)]
+        scene.shapes += self._break(self.broken) if self.broken else []
         self._add_folded(scene)
         return scene
 
@@ -85,37 +98,38 @@ class Layout:
         middle = f"{kinds['Article']} article" if "Article" in kinds else "pivot" * ("Term" in kinds)
         return str(fixed.get(column, middle))
 
-    def _texts(self, node: dict[str, Any]) -> tuple[str, str, str]:
-        """The label, its style, and the small line below it."""
+    def _texts(self, node: dict[str, Any]) -> list[tuple[str, str]]:
+        """One or two lines, each with its style."""
         if node["kind"] == "Note":
-            return node["label"], "text small", ""
+            return [(node["label"], "text small")]
         style = "text bold" if node["column"] in (SOURCE, TARGET) and node["role"] != "other" else "text"
         is_pivot = self.languages.index(node["lang"]) > 1
-        return (
-            shortened(node["label"], WIDEST, style),
-            style,
-            node.get("remark", f"{node['lang']} pivot" * is_pivot),
-        )
+        if remark := node.get("remark", f"{node['lang']} pivot" * is_pivot):
+            return [(shortened(node["label"], WIDEST, style), style), (remark, "text small")]
+        first, *rest = wrapped(node["label"], WIDEST, style) or [""]
+        return [(line, style) for line in [first, *[shortened(" ".join(rest), WIDEST, style)] * bool(rest)]]
 
     def _width(self, node: dict[str, Any]) -> float:
-        label, style, remark = self._texts(node)
-        return math.ceil(max(text_width(label, style), text_width(remark, "text small"), 44)) + 24
+        return math.ceil(max(44, *(text_width(*line) for line in self._texts(node)))) + 24
 
     def _node(self, key: str, node: dict[str, Any]) -> list[Box | Text]:
-        (x, y), (label, style, remark) = self.centre(key), self._texts(node)
-        width, height = self.widths[self.grid.column[key]], 40 if remark else 30
+        (x, y), lines = self.centre(key), self._texts(node)
+        width, height = self.widths[self.grid.column[key]], 20 + 10 * len(lines)
         look = "box dashed" if node["kind"] == "Note" else f"box lang{self.fill(node['lang'])}"
         if node["role"] != "other" and node["kind"] != "Note" and node["column"] != SOURCE:
             look += f" {node['role']} thick"
         box = Box(x - width / 2, y - height / 2, width, height, 15 if node["kind"] == "Term" else 4, look)
-        if not remark:
-            return [box, Text(x, y + 4.5, label, style)]
-        return [box, Text(x, y - 2, label, style), Text(x, y + 12.5, remark, "text small")]
+        baselines = (y - 2.5, y + 12.5) if lines[1:] else (y + 4.5,)
+        return [box, *(Text(x, baseline, *line) for baseline, line in zip(baselines, lines, strict=True))]
 
     def _points(self, wire: Wire) -> list[Point]:
-        points = []
+        """In the gap with the broken hop all edges bend early or late, which leaves its label a clear stretch."""
+        points: list[Point] = []
         for slot in wire.slots:
             (x, y), half = self.centre(slot), self.widths[self.grid.column[slot]] / 2
+            if points and self.broken and self.grid.column[slot] == self.grid.column[self.broken.slots[-1]]:
+                late = x - half - _BEND, points[-1][1]
+                points.append((points[-1][0] + _BEND, y) if self.broken.is_main else late)
             points += [(x - half, y), (x + half, y)]
         return points[1:-1]
 
@@ -136,28 +150,24 @@ class Layout:
                 continue
             count, points = wire.edge["count"], self._points(wire)
             label = "title" if not count else f"{count}×" if count < 1000 else f"{count / 1000:.0f}k×"
+            (_, start), (_, end) = self.centre(wire.slots[-2]), self.centre(wire.slots[-1])
             if wire.is_main:
-                is_rising = points[-2][1] >= points[-1][1]
                 texts.append(
-                    Text(
-                        points[-1][0] - 5,
-                        points[-1][1] + (-7 if is_rising else 15),
-                        label,
-                        "text small right",
-                    )
+                    Text(points[-1][0] - 5, end + (-7 if start >= end else 15), label, "text small right")
                 )
             elif leaving[wire.slots[0]] == 1:
-                is_falling = points[1][1] >= points[0][1]
+                above = points[-1][1] >= points[0][1]
                 texts.append(
-                    Text(
-                        points[0][0] + 5, points[0][1] + (-7 if is_falling else 15), label, "text small left"
-                    )
+                    Text(points[0][0] + 5, points[0][1] + (-7 if above else 15), label, "text small left")
                 )
         return _apart(texts)
 
     def _break(self, wire: Wire) -> list[Box | Text]:
-        (x0, y0), (x1, y1) = self._points(wire)[-2:]
-        x, y, width = (x0 + x1) / 2, (y0 + y1) / 2, text_width(self.break_label, _BREAK_STYLE) + 16
+        start, bend, end = self._points(wire)[-3:]
+        width = text_width(self.break_label, _BREAK_STYLE) + 16
+        x, y = (bend[0] + width / 2 + 2, bend[1]) if wire.is_main else (bend[0] - width / 2 - 2, bend[1])
+        if start[1] == end[1]:
+            x = (start[0] + end[0]) / 2
         return [
             Box(x - width / 2, y - 10, width, 20, 10, "red"),
             Text(x, y + 3.8, self.break_label, _BREAK_STYLE),

@@ -15,15 +15,16 @@ const causes = [...document.querySelectorAll(".cause")].map((shelf) => ({
 search.addEventListener("input", () => {
   const wanted = plain(search.value.trim());
   let shown = 0;
+  document.body.classList.toggle("searching", Boolean(wanted));
   for (const { shelf, total, failures } of causes) {
     let own = 0;
     for (const { failure, text } of failures) {
       failure.hidden = !text.includes(wanted);
       if (!failure.hidden) own += 1;
-      failure.open = !failure.hidden && (wanted ? shown + own <= MOST_OPEN : own <= 3);
+      failure.open = !failure.hidden && (wanted ? shown + own <= MOST_OPEN : own <= 2);
     }
     shelf.hidden = own === 0;
-    shelf.open = Boolean(wanted);
+    for (const more of shelf.querySelectorAll(".more")) more.open = Boolean(wanted);
     shelf.querySelector(".count").textContent = wanted ? `${own} of ${total}` : total;
     shown += own;
   }
