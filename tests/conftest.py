@@ -36,7 +36,10 @@ def demo(tmp_path_factory):
     from graphtrans.api.demo import build_demo
     from graphtrans.api.handle import Handle
 
-    with Handle(tmp_path_factory.mktemp("demo")) as handle:
+    folder = tmp_path_factory.mktemp("demo") / "workspace"
+    if built := os.environ.get("GRAPHTRANS_TEST_DEMO"):  # saves time when running a few tests again and again
+        shutil.copytree(built, folder, ignore=shutil.ignore_patterns("*.lock"))
+    with Handle(folder) as handle:
         build_demo(handle)
     return handle.path
 

@@ -45,7 +45,7 @@ def translate(
 ) -> Rows[Translation]:
     """Up to `top` rows a word, in the words' order and best first; one with an empty target if there are none."""
     words = [words] if isinstance(words, str) else list(words)
-    _check(words, top, neighbours, preset)
+    check_words(words, top, neighbours, preset)
     if preset == "thesis" and method == "auto":
         method = "links"
     pair = handle.pair(
@@ -67,7 +67,7 @@ def _rows(word: str, candidates: list[Candidate], method: str) -> list[Translati
     return found or [Translation(word, "", 0.0, method, "")]
 
 
-def _check(words: list[str], top: int, neighbours: int, preset: str | None) -> None:
+def check_words(words: list[str], top: int, neighbours: int, preset: str | None) -> None:
     if top < 1 or neighbours < 1:
         raise UsageError("--top and --neighbours must be 1 or more.")
     if preset not in (None, "thesis"):

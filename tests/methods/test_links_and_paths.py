@@ -21,8 +21,8 @@ DUTCH = {
     "Kat": "Een dier. [[en:Old cat]]",
 }
 ENGLISH = {
-    "Text": "[[Sleep|sleep]], [[sleep]], [[Sleep|sleeping]], [[temple]], [[canal]], [[couch]], [[monotheism]], [[cat]]. "
-    + "{{box|[[Bank|Banking]] [[Bank|Banking]]}} A [[bank]]. "
+    "Text": "[[Sleep|sleep]], [[sleep]], [[Sleep|sleeping]], [[temple]], [[canal]], [[couch]], [[monotheism]], "
+    + "[[cat]]. {{box|[[Bank|Banking]] [[Bank|Banking]]}} A [[bank]]. "
     + "The bank. " * 20,
 }
 ITEMS = [
