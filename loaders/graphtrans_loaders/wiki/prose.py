@@ -3,7 +3,6 @@
 import numpy as np
 import polars as pl
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from graphtrans_loaders.tokens import STOP, sentences, token_lists
 from graphtrans_loaders.wiki.columns import natively, normalised, unescaped, where
@@ -56,22 +55,42 @@ def _link_tokens(links: pl.DataFrame, lang: str) -> pl.Series:
     return tokens.scatter(rows, _tokens(links["spelling"].gather(rows), lang)).fill_null("")
 
 
+def _buffers(texts: pa.Array) -> tuple[np.ndarray, pa.Buffer]:
+    """Arrow keeps texts end to end in one buffer, so cutting them anew takes only other offsets."""
+    _, offsets, data = texts.buffers()
+    return np.frombuffer(offsets, np.int64, len(texts) + 1), data
+
+
+def _cut(offsets: np.ndarray, data: pa.Buffer) -> pa.Array:
+    return pa.LargeStringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), data)
+
+
+def _words(texts: pa.Array) -> tuple[pl.Series, np.ndarray, np.ndarray]:
+    """The distinct words of texts that end in a space, the number of each word in turn, and each text's start.
+
+    A word keeps the space after it.
+    """
+    offsets, data = _buffers(texts)
+    bounds = np.append(0, np.flatnonzero(np.frombuffer(data, np.uint8, offsets[-1]) == ord(" ")) + 1)
+    encoded = _cut(bounds, data).dictionary_encode()
+    numbers = encoded.indices.to_numpy(zero_copy_only=False, writable=True)
+    return pl.Series(encoded.dictionary).str.strip_suffix(" "), numbers, np.searchsorted(bounds, offsets)
+
+
 def _uses(pieces: pa.Array, counts: np.ndarray) -> pl.DataFrame:
     """From how often each piece of text stands in the corpus to how often each of their tokens does."""
-    split = pc.ascii_split_whitespace(pieces)
-    tokens = split.values.dictionary_encode()
-    uses = np.bincount(tokens.indices, np.repeat(counts, np.diff(split.offsets)), len(tokens.dictionary))
-    text = pl.col("text")
-    rows = pl.DataFrame({"text": tokens.dictionary, "uses": uses.astype(np.int64)})
-    rows = rows.filter(pl.col("uses") > 0, _IS_WORD)
-    return rows.with_columns(text.str.replace_all("_", " ", literal=True))
+    tokens, numbers, starts = _words(pieces)
+    uses = np.bincount(numbers, np.repeat(counts, np.diff(starts)), len(tokens)).astype(np.int64)
+    rows = pl.DataFrame({"text": tokens, "uses": uses}).filter(pl.col("uses") > 0, _IS_WORD)
+    return rows.with_columns(pl.col("text").str.replace_all("_", " ", literal=True))
 
 
 def _paragraphs(lines: pl.DataFrame, starts: np.ndarray, pieces: pa.Array) -> pl.DataFrame:
     """Joins the text's pieces; `starts` has the place of each line's first among them."""
     firsts = lines["paragraph"].is_first_distinct().arg_true()
-    lists = pa.LargeListArray.from_arrays(np.append(starts[firsts.to_numpy()], len(pieces)), pieces)
-    text = natively(sentences)(pl.Series(pc.binary_join(lists, pa.scalar("", pieces.type))))
+    offsets, data = _buffers(pieces)
+    joined = _cut(offsets[np.append(starts[firsts.to_numpy()], len(pieces))], data)
+    text = natively(sentences)(pl.Series(joined))
     return lines.select("paragraph", "page_id")[firsts].with_columns(text=text).filter(text != "")
 
 
@@ -80,18 +99,15 @@ def corpus_tables(lines: pl.DataFrame, links: pl.DataFrame, lang: str) -> dict[s
 
     Only distinct words are tokenised, a seventh of all. The text is then put together from those pieces.
     """
-    split = pc.ascii_split_whitespace(lines["text"].rechunk().to_arrow())
-    encoded = split.values.dictionary_encode()
-    words = pl.Series(encoded.dictionary)
-    tokens = pl.concat([word_tokens(words, lang), _link_tokens(links, lang)], rechunk=True)
-    pieces = (tokens + " ").zip_with(tokens != "", tokens).to_arrow()
-    order = encoded.indices.to_numpy(zero_copy_only=False, writable=True)
+    words, order, starts = _words((lines["text"] + " ").rechunk().to_arrow())
+    tokens = pl.concat([word_tokens(words, lang), _link_tokens(links, lang)])
+    pieces = (tokens + " ").zip_with(tokens != "", tokens).rechunk().to_arrow()
     if len(links):
         order[order == words.index_of(LINK)] = np.arange(len(words), len(pieces))
 
     anchors = links.filter(_IS_WORD).with_columns(anchors=_ANCHOR_TOKEN, titles="title")
     anchors = anchors.group_by("paragraph").agg("anchors", "titles")
-    corpus = _paragraphs(lines, split.offsets.to_numpy(), pieces.take(order))
+    corpus = _paragraphs(lines, starts, pieces.take(order))
     corpus = corpus.join(anchors, on="paragraph", how="left", maintain_order="left").drop("paragraph")
     return {
         "corpus": corpus.with_columns(pl.col("anchors", "titles").fill_null([])),
