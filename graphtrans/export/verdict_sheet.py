@@ -1,8 +1,11 @@
-"""Reads the verdicts that a person has typed into a spreadsheet."""
+"""The spreadsheet that goes out with doubtful pairs, and comes back with verdicts."""
 
 from pathlib import Path
 
-from graphtrans.export.sheets import unguarded
+from graphtrans.export.credits import sources_of
+from graphtrans.export.doubts import Doubt
+from graphtrans.export.sheets import Cell, unguarded, write_sheet
+from graphtrans.methods.candidates import Pair
 from graphtrans.workspace.verdicts import Verdict
 from graphtrans_loaders.errors import InputError
 from graphtrans_loaders.limits import MAX_TERM_LENGTH
@@ -14,6 +17,22 @@ from graphtrans_loaders.terms import normalise
 _YES = {"yes", "y", "accept", "accepted", "a", "ok", "right", "good", "true", "1", "✓", "✔"}
 _NO = {"no", "n", "reject", "rejected", "r", "wrong", "bad", "false", "0", "✗", "✘"}
 _OPEN = {"", "?", "skip", "s"}
+
+
+def write_verdict_sheet(path: Path, pair: Pair, doubts: list[Doubt]) -> None:
+    columns = ["source", "target", "score", "verdict", "correction", "sense", "uses", "evidence", "languages"]
+    languages = f"{pair.source}-{pair.target}"
+    rows: list[list[Cell]] = [
+        [d.source, d.target, round(d.score, 2), "", "", d.sense, d.uses, "; ".join(d.evidence), languages]
+        for d in doubts
+    ]
+    about = [
+        "Write yes or no under verdict, or a better translation under correction. Other rows are left open.",
+        "You may sort, delete and add rows. To read the sheet back:",
+        f"graphtrans review --from {pair.source} --to {pair.target} --import FILE",
+        f"Sources: {'; '.join(map(str, sources_of(pair)))}.",
+    ]
+    write_sheet(path, columns, rows, about, {"verdict": ["yes", "no"]})
 
 
 def typed_verdict(record: Record, path: Path, column: str = "verdict") -> bool | None:
@@ -30,7 +49,8 @@ def typed_verdict(record: Record, path: Path, column: str = "verdict") -> bool |
 def read_verdict_sheet(path: Path, source: str, target: str, reporter: Reporter) -> list[Verdict]:
     """Each pair once. A correction is accepted, and rejects the row's own target unless that has a yes."""
     found: dict[tuple[str, str], tuple[Verdict, int]] = {}
-    for record in read_sheet(path, ("source", "target", "verdict"), ("correction", "languages"), reporter):
+    required, optional = ("source", "target", "verdict"), ("correction", "languages")
+    for record in read_sheet(path, required, optional, reporter, languages=[source, target]):
         verdicts = _verdicts(record, path, target)
         if verdicts and record["languages"].lower() not in ("", f"{source}-{target}"):
             raise InputError(

@@ -58,6 +58,16 @@ def read_verdicts(root: Path, source: str, target: str) -> Verdicts:
     return {word: own for word, own in standing.items() if own}
 
 
+def unrecorded(root: Path, source: str, target: str, verdicts: Iterable[Verdict]) -> list[Verdict]:
+    """Those of the verdicts that do not stand already."""
+    standing = read_verdicts(root, source, target)
+    return [
+        v
+        for v in verdicts
+        if standing.get(normalise(v.source, source), {}).get(normalise(v.target, target)) != v
+    ]
+
+
 def add_verdicts(root: Path, source: str, target: str, verdicts: Iterable[Verdict]) -> None:
     """Returns once they are on disk."""
     import filelock

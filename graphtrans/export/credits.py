@@ -1,0 +1,39 @@
+"""The sources that a dictionary was made from, with their licences."""
+
+from pathlib import Path
+
+from graphtrans.export.dictionary import Source
+from graphtrans.methods.candidates import Pair
+from graphtrans.methods.routes import pivot_languages
+from graphtrans.workspace.inputs import DICTIONARY, inputs
+from graphtrans_loaders.languages import language_name
+
+_PUBLISHED = {"wiktionary": "Wiktionary", "apertium": "Apertium", "freedict": "FreeDict"}
+_SERBO_CROATIAN = {"sr", "hr", "bs"}
+
+
+def sources_of(pair: Pair) -> list[Source]:
+    """Every input in the two languages or in a pivot language between them."""
+    snapshot = pair.snapshot
+    languages = {pair.source, pair.target}.union(*pivot_languages(pair).values())
+    languages |= {"sh"} if languages & _SERBO_CROATIAN else set()
+    found = []
+    for meta in map(snapshot.meta, inputs(snapshot)):
+        if meta["kind"] == DICTIONARY:
+            if len(languages.intersection(meta["languages"])) > 1:
+                name = _PUBLISHED.get(meta["dictionary"], meta["dictionary"])
+                found.append(Source(name, meta["licence"], "dictionaries"))
+        elif meta["wiki"] == "wikidatawiki":
+            if len(languages.intersection(meta["languages"])) > 1:
+                found.append(Source("Wikidata", "CC0", "corpora"))
+        elif meta["lang"] in languages and meta["kind"] != "siteinfo":
+            date = f", dump of {meta['date']}" if meta["date"] else ""
+            found.append(Source(f"{language_name(meta['lang'])} Wikipedia{date}", "CC BY-SA 4.0", "corpora"))
+    for part in filter(snapshot.is_fresh, (f"vectors/{lang}" for lang in sorted(languages))):
+        request = snapshot.meta(part).get("request", {})
+        found += [
+            Source(Path(request[key]["path"]).name, "", "corpora")
+            for key in ("corpus", "vectors")
+            if request.get(key)
+        ]
+    return list(dict.fromkeys(found))
