@@ -10,6 +10,7 @@ from graphtrans.graph.neo4j_address import (
     USERNAME,
     Address,
     forget_address,
+    given_passwords,
     managing,
     password_file,
     read_address,
@@ -92,7 +93,7 @@ def neo4j_connect(
     `replace` removes another workspace's graph from it. The other keywords default to NEO4J_USERNAME,
     NEO4J_PASSWORD and NEO4J_DATABASE. The password is never saved.
     """
-    from graphtrans.graph.neo4j_client import given_passwords, open_client
+    from graphtrans.graph.neo4j_client import open_client
     from graphtrans.graph.neo4j_load import Load
 
     address = Address(

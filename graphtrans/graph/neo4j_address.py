@@ -1,6 +1,7 @@
 """Which Neo4j server a workspace uses, if any. This is read before every query, so it imports no driver."""
 
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -33,6 +34,10 @@ class Address:
         return "graphtrans neo4j start" if self.local else f"graphtrans neo4j connect {self.uri}"
 
 
+given_passwords: dict[Address, str] = {}
+"""Passwords that were typed or passed from Python. They last as long as the process."""
+
+
 def neo4j_folder(root: Path) -> Path:
     return root / "neo4j"
 
@@ -40,6 +45,15 @@ def neo4j_folder(root: Path) -> Path:
 def password_file(root: Path) -> Path:
     """Holds the generated password of the local server."""
     return neo4j_folder(root) / "password"
+
+
+def known_password(root: Path, address: Address) -> str | None:
+    if not address.local:
+        return given_passwords.get(address) or os.environ.get("NEO4J_PASSWORD")
+    try:
+        return password_file(root).read_text(encoding="utf-8").strip()
+    except FileNotFoundError:
+        return None
 
 
 def _address_file(root: Path) -> Path:

@@ -1,7 +1,6 @@
 """A connection to a Neo4j server: credentials, managed transactions, and errors in our own words."""
 
 import logging
-import os
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -9,18 +8,15 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import neo4j
-from neo4j.exceptions import AuthError, DriverError, Neo4jError
+from neo4j.exceptions import AuthError, DriverError, IncompleteCommit, Neo4jError
 
-from graphtrans.graph.neo4j_address import Address, password_file
+from graphtrans.graph.neo4j_address import Address, given_passwords, known_password
 from graphtrans_loaders.errors import GraphtransError
 from graphtrans_loaders.progress import Reporter
 
 T = TypeVar("T")
 
 OLDEST_VERSION = (5, 26)
-
-given_passwords: dict[Address, str] = {}
-"""Passwords that were typed or passed from Python. They last as long as the process."""
 
 logging.getLogger("neo4j").addHandler(logging.NullHandler())  # or each retry is printed
 
@@ -74,8 +70,12 @@ class Client:
             return session.execute_read(work)
 
     def writing(self, work: Callable[[neo4j.ManagedTransaction], T]) -> T:
+        """The work must be safe to do twice: a commit may go through while its answer is lost."""
         with self.session() as session:
-            return session.execute_write(work)
+            try:
+                return session.execute_write(work)
+            except IncompleteCommit:
+                return session.execute_write(work)
 
     def read(self, cypher: str, parameters: Mapping[str, Any] | None = None) -> list[neo4j.Record]:
         return self.reading(lambda transaction: list(transaction.run(cypher, dict(parameters or {}))))
@@ -89,13 +89,13 @@ class Client:
         try:
             yield
         except AuthError as error:
+            advice = (
+                "For a new password, stop it, delete neo4j/password in the workspace, and start it again."
+                if address.local
+                else "Set NEO4J_PASSWORD, and NEO4J_USERNAME if that is not your name there."
+            )
             raise LoginError(
-                f"Neo4j at {address.uri} refused the login of {address.username}. "
-                + (
-                    "Run `graphtrans neo4j stop`, delete the workspace's neo4j folder, and start again."
-                    if address.local
-                    else "Set NEO4J_PASSWORD, and NEO4J_USERNAME if that is not your name there."
-                )
+                f"Neo4j at {address.uri} refused the login of {address.username}. {advice}"
             ) from error
         except (DriverError, OSError) as error:
             raise _unreachable(address, error) from error
@@ -130,10 +130,8 @@ def _unreachable(address: Address, error: BaseException) -> UnreachableError:
 
 
 def open_client(root: Path, address: Address, reporter: Reporter) -> Client:
-    """Logs in with the generated password, the given one or NEO4J_PASSWORD, and asks if there is none."""
-    if address.local:
-        return Client(address, password_file(root).read_text(encoding="utf-8").strip())
-    password = given_passwords.get(address) or os.environ.get("NEO4J_PASSWORD")
+    """Asks for a password if the server wants one and none is known."""
+    password = known_password(root, address)
     try:
         return Client(address, password)
     except LoginError:

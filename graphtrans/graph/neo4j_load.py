@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 import neo4j
-from neo4j.exceptions import ConstraintError
+from neo4j.exceptions import Neo4jError
 
 from graphtrans.graph.neo4j_client import Client
 from graphtrans.graph.neo4j_marker import LABEL, Contents, Holdings, Marker, read_contents
@@ -106,7 +106,9 @@ class Load:
             with self._client.session() as session:
                 try:
                     session.run(cypher, key=key).consume()
-                except ConstraintError as error:
+                except Neo4jError as error:
+                    if "still has relationships" not in str(error.message):  # it has no code of its own
+                        raise
                     raise GraphtransError(
                         f"In Neo4j at {self._address.uri}, edges that graphtrans did not make hang on {table} "
                         f"nodes that have to go. Remove those edges, then run `{self._address.update_command}`."
