@@ -11,18 +11,16 @@ import shutil
 import subprocess
 import sys
 import time
-from pathlib import Path
 
+import harness
 from dump_server import DumpServer
 
-ROOT = Path(__file__).resolve().parents[1]
-SHARED = ROOT.parent / "shared"
-WORK = ROOT / "benchmarks" / "work" / "build"
+WORK = harness.WORK / "build"
 DATE = "20261001"
 
 
 def sample_files(wiki, pattern):
-    paths = sorted((SHARED / "data" / "wikipedia").glob(f"{wiki}-sample-{pattern}"))
+    paths = sorted((harness.DATA / "wikipedia").glob(f"{wiki}-sample-{pattern}"))
     return {path.name.removeprefix(f"{wiki}-sample-"): path.read_bytes() for path in paths}
 
 
@@ -57,7 +55,7 @@ def build(command, kill_at=None):
     if process.returncode and not kill_at:
         sys.exit("The build failed.")
     skipped = sum("done already" in step for step in steps)
-    return time.monotonic() - started, len(steps) - skipped, skipped
+    return round(time.monotonic() - started), len(steps) - skipped, skipped
 
 
 def main():
@@ -83,21 +81,18 @@ def main():
             "resumed": build(command),
             "again": build(command),
         }
-    print("| build | seconds | steps begun | steps skipped |\n|---|---|---|---|")
-    for name, (seconds, begun, skipped) in runs.items():
-        print(f"| {name} | {seconds:.0f} | {begun} | {skipped} |")
-    print(flush=True)
+    rows = [(name, *figures) for name, figures in runs.items()]
+    harness.print_table(["build", "seconds", "steps begun", "steps skipped"], rows)
 
-    gold, words, answers = (
-        SHARED / "data" / "gold" / "fr-en.test.tsv",
-        WORK / "words.txt",
-        WORK / "answers.tsv",
+    gold, words, answers = harness.DATA / "gold" / "fr-en.test.tsv", WORK / "words.txt", WORK / "answers.tsv"
+    distinct = dict.fromkeys(
+        line.partition("\t")[0] for line in gold.read_text(encoding="utf-8").splitlines()
     )
-    lines = gold.read_text(encoding="utf-8").splitlines()
-    words.write_text("".join(line.partition("\t")[0] + "\n" for line in lines), encoding="utf-8")
-    translate = ["translate", "--from", "fr", "--to", "en", "--input", words, "--output", answers]
-    subprocess.run([*graphtrans, *translate], check=True)
-    subprocess.run([sys.executable, SHARED / "score.py", "words", gold, answers], check=True)
+    words.write_text("\n".join(["word", *distinct]), encoding="utf-8")
+    options = ["--from", "fr", "--to", "en", "--input", words, "--output", answers]
+    harness.graphtrans(WORK / "workspace", "translate", *options)
+    scores = harness.score("words", gold, answers)
+    harness.print_table(["XLING fr-en", "result"], scores.items())
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Works out which columns of a list of pairs hold the words, and in which languages."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -86,24 +86,40 @@ def _header(row: Row, expected: Sequence[str], is_first: bool) -> PairColumns | 
     roles = {
         role: names.index(name) for role, known in _NAMES.items() for name in known[::-1] if name in names
     }
-    spoken: dict[str, int] = {}
-    for column, cell in enumerate(row.cells):
-        if column not in roles.values() and (code := _header_language(cell, expected)):
-            spoken.setdefault(code, column)
     if "source" in roles and "target" in roles:
         return _with_roles(row, roles)
-    wanted = [code for code in spoken if code in expected]
-    if len(wanted) < 2 and is_first and len(spoken) > 1:
-        # Against what is expected, two short codes prove nothing: `es`, `is` is a Spanish-English pair.
-        is_sure = len(roles) > 0 or all(len(row.cells[column]) > 3 for column in spoken.values())
-        if is_sure or not expected:
-            wanted = [code for code in spoken if row.cells[spoken[code]].lower() != "id" or len(spoken) == 2]
-    if len(wanted) > 1:
-        first, second = wanted[:2]
+    spoken = _language_columns(row, roles.values(), expected, is_first)
+    if len(spoken) > 1:
+        first, second, *_ = spoken
         return _with_roles(row, roles | {"source": spoken[first], "target": spoken[second]}, (first, second))
-    if is_first and len(wanted) == 1 and len(row.cells[spoken[wanted[0]]]) > 3:
-        roles.setdefault("source" if wanted[0] == expected[0] else "target", spoken[wanted[0]])
+    if not is_first:
+        return None
+    for code, column in spoken.items():
+        if len(row.cells[column]) > 3:  # as in `word`, `French`
+            roles.setdefault("source" if code == expected[0] else "target", column)
+    if max(roles.get("source_pos", 0), roles.get("score", 0)) > 1:  # a header, whatever the words are called
+        unnamed = [column for column, name in enumerate(names) if name and column not in roles.values()]
+        roles |= zip([role for role in ("source", "target") if role not in roles], unnamed, strict=False)
     return _with_roles(row, roles) if "source" in roles and "target" in roles else None
+
+
+def _language_columns(
+    row: Row, taken: Collection[int], expected: Sequence[str], is_first: bool
+) -> dict[str, int]:
+    """The columns that are headed by an expected language; or by others, if the row can be nothing else."""
+    spoken: dict[str, int] = {}
+    for column, cell in enumerate(row.cells):
+        if column not in taken and (code := _header_language(cell, expected)):
+            spoken.setdefault(code, column)
+    wanted = {code: column for code, column in spoken.items() if code in expected}
+    if len(wanted) > 1 or len(spoken) < 2 or not is_first:
+        return wanted
+    # Against what is expected, two short codes prove nothing: `es`, `is` is a Spanish-English pair.
+    if expected and not taken and any(len(row.cells[column]) <= 3 for column in spoken.values()):
+        return wanted
+    if len(spoken) > 2:
+        spoken.pop("id", None)  # row numbers, not Indonesian
+    return spoken
 
 
 def _with_roles(row: Row, roles: dict[str, int], languages: Languages | None = None) -> PairColumns:
@@ -117,7 +133,9 @@ def _holds(rows: list[Row], column: int, test: Callable[[str], object], share: f
 
 
 def _is_code(cell: str) -> bool:
-    return bool(re.fullmatch(r"[a-z]{2,3}([-_][a-z_-]+)?", cell) and find_language(cell))
+    """`pos` and `src` are codes of rare languages, but far more often a header."""
+    is_name = any(cell in names for names in _NAMES.values())
+    return bool(not is_name and re.fullmatch(r"[a-z]{2,3}([-_][a-z_-]+)?", cell) and find_language(cell))
 
 
 def _with_language_columns(rows: list[Row]) -> PairColumns | None:

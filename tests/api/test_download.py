@@ -1,6 +1,7 @@
 import bz2
 import gzip
 import random
+import re
 import runpy
 import shutil
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from graphtrans.api.demo_inputs import demo_inputs
+from graphtrans.api.demo_source import read_world
 from graphtrans_loaders.wiki import mirror
 
 DumpServer = runpy.run_path(Path(__file__).parents[2] / "benchmarks" / "dump_server.py")["DumpServer"]
@@ -236,19 +238,40 @@ def test_bad_requests(download, arguments, status, message):
     assert (outcome.status, message in outcome.err) == (status, True)
 
 
-def test_build_resumes_and_then_has_nothing_to_do(server, cli, tmp_path):
-    texts = {Path(name).name: text.encode() for name, text in demo_inputs().items()}
-    for wiki in ("nlwiki", "enwiki"):
-        server.classic(
-            wiki,
-            "20260101",
-            articlesdump={
-                "pages-articles.xml.bz2": bz2.compress(texts[f"{wiki}-20260101-pages-articles.xml"])
-            },
-            namespaces={"siteinfo-namespaces.json": texts[f"{wiki}-20260101-siteinfo-namespaces.json"]},
+def sql(table, columns, rows):
+    """As mysqldump writes it, for the columns that matter."""
+    create = ",\n".join(f"  `{column}` varbinary(255)" for column in columns.split())
+    quoted = lambda cell: cell if cell.isdigit() else "'" + cell.replace("'", "''") + "'"  # noqa: E731
+    values = ",".join(f"({','.join(map(quoted, row))})" for row in rows)
+    text = f"-- MySQL dump\nCREATE TABLE `{table}` (\n{create}\n);\nINSERT INTO `{table}` VALUES {values};\n"
+    return {f"{table}.sql.gz": gzip.compress(text.encode())}
+
+
+def publish_demo(server):
+    texts = {Path(name).name: text for name, text in demo_inputs().items()}
+    ids = dict(
+        re.findall(r"(?s)<title>(.*?)</title>.*?<id>(\d+)", texts["nlwiki-20260101-pages-articles.xml"])
+    )
+    titles = [concept.titles for concept in read_world()[0] if concept.titles]
+    links = [(ids[title["nl"]], "en", title["en"]) for title in titles]
+    pages = [(number, "0", title.replace(" ", "_"), "0") for title, number in ids.items()]
+    dutch = {
+        "langlinkstable": sql("langlinks", "ll_from ll_lang ll_title", links),
+        "pagetable": sql("page", "page_id page_namespace page_title page_is_redirect", pages),
+    }
+    for wiki, tables in (("nlwiki", dutch), ("enwiki", {})):
+        xml, site = (
+            texts[f"{wiki}-20260101-{name}"].encode()
+            for name in ("pages-articles.xml", "siteinfo-namespaces.json")
         )
-    items = texts["wikidatawiki-20260101-wb_items_per_site.sql"]
-    server.classic("wikidatawiki", "20260101", wbitemspersitetable={"wb_items_per_site.sql": items})
+        articles = {"pages-articles.xml.bz2": bz2.compress(xml)}
+        server.classic(
+            wiki, "20260101", articlesdump=articles, namespaces={"siteinfo-namespaces.json": site}, **tables
+        )
+
+
+def test_build_grows_from_a_sample_and_then_has_nothing_to_do(server, cli, tmp_path):
+    publish_demo(server)
     table = "==English==\n===Noun===\n{{trans-top|club}}\n{{t|nl|gilde}} {{t|hu|céh}} {{t|ro|breaslă}}"
     server.export("enwiktionary", "2026-01-01", {"p1p1": dump([page(1, table, "guild")], "enwiktionary")})
     command = ["build", "nl", "en", "--wiktionary", "--via", "hu", "--mirror", server.url]
@@ -260,7 +283,7 @@ def test_build_resumes_and_then_has_nothing_to_do(server, cli, tmp_path):
     assert not [name for name, summary in held.items() if "first-pages" in name or "stale" in summary]
     assert held["enwiktionary-2026-01-01-p1p1.xml.bz2"].startswith("2 entries in en, hu, nl")
     assert {"map/nl-en", "map/en-nl"} <= held.keys()
-    assert cli("translate", "slaap", "--from", "nl", "--to", "en").rows[0][1] == "sleep"
+    assert cli("translate", "slaap", "--from", "nl", "--to", "en", "--method", "paths").rows[0][1] == "sleep"
 
     manifest = (tmp_path / "workspace" / "manifest.json").read_bytes()
     assert cli(*command).err.count("done already") == 4
