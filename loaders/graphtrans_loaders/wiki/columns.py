@@ -1,4 +1,4 @@
-"""Changes to columns of short texts, most of which need little or nothing done."""
+"""Columns of short texts, changed cheaply where most of them need little or nothing done."""
 
 import html
 import re
@@ -15,6 +15,15 @@ UNUSUAL = r"[^\x20-\x7e\xa1-\xac\xae-\u02ff\u0388-\u0482–—’]"
 _ENTITY = re.compile(r"&#?[0-9A-Za-z]{1,32};")
 
 Change = Callable[[pl.Series], pl.Series]
+
+
+def lines_of(block: bytes) -> pl.Series:
+    """Broken UTF-8 becomes U+FFFD, which no title has."""
+    try:
+        text = pl.Series([block]).cast(pl.String)
+    except pl.exceptions.ComputeError:
+        text = pl.Series([block.decode(errors="replace")])
+    return text.str.split("\n").explode()
 
 
 def where(values: pl.Series, pattern: str, change: Change, otherwise: pl.Series | None = None) -> pl.Series:

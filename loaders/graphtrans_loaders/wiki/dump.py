@@ -6,10 +6,9 @@ from pathlib import Path
 
 import polars as pl
 
-from graphtrans_loaders.errors import InputError
 from graphtrans_loaders.progress import Advance
 from graphtrans_loaders.wiki.articles import article_tables, redirects_resolved
-from graphtrans_loaders.wiki.pages import Header, page_blocks, parse_pages, read_header
+from graphtrans_loaders.wiki.pages import Header, dump_header, page_blocks, parse_pages
 from graphtrans_loaders.wiki.site import Site, default_site, read_siteinfo, with_namespaces, with_siteinfo
 from graphtrans_loaders.wiki.tables import Batch, write_batches
 
@@ -41,9 +40,7 @@ def read_dump(
     skip_pages: pl.Series | None,
     max_pages: int | None,
 ) -> dict[str, int]:
-    header = read_header(path)
-    if header is None:
-        raise InputError(f"{path} is not a MediaWiki XML dump. Is it the right file?")
+    header = dump_header(path)
     site = site_of(header, lang, siteinfo)
     skipped = pl.Series(dtype=pl.Int64) if skip_pages is None else skip_pages.cast(pl.Int64).sort()
 

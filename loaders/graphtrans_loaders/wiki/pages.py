@@ -65,6 +65,12 @@ def read_header(path: Path) -> Header | None:
     )
 
 
+def dump_header(path: Path) -> Header:
+    if header := read_header(path):
+        return header
+    raise InputError(f"{path} is not a MediaWiki XML dump. Is it the right file?")
+
+
 def page_blocks(path: Path, advance: Advance, *, parallel: bool = True) -> Iterator[bytes]:
     """The XML of some megabytes of whole pages at a time, for `parse_pages`."""
     last, rest = b"", b""
@@ -148,8 +154,6 @@ def _any_page(xml: bytes, path: Path, header: Header) -> tuple[int, int, str, st
 
 def read_pages(path: Path, advance: Advance) -> Iterator[tuple[pl.DataFrame, int]]:
     """`parse_pages` of each block in turn. `advance` gets the bytes read from disk."""
-    header = read_header(path)
-    if header is None:
-        raise InputError(f"{path} is not a MediaWiki XML dump. Is it the right file?")
+    header = dump_header(path)
     for block in page_blocks(path, advance):
         yield parse_pages(block, path, header)

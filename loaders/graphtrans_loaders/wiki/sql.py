@@ -10,7 +10,8 @@ import polars as pl
 from graphtrans_loaders.errors import InputError
 from graphtrans_loaders.files import CutShortError, blocks, head
 from graphtrans_loaders.progress import Advance
-from graphtrans_loaders.wiki.tables import Batch, write_batches
+from graphtrans_loaders.wiki.columns import lines_of
+from graphtrans_loaders.wiki.tables import Batch, sound_rows, write_batches
 from graphtrans_loaders.wiki.titles import foreign_articles
 from graphtrans_loaders.wiki.wikidata import sitelinks
 
@@ -116,8 +117,8 @@ def _is_cut(ending: bytes) -> bool:
 
 
 def parse_rows(block: bytes, columns: list[str]) -> pl.DataFrame:
-    """The rows in some whole lines, all as text. Broken UTF-8 becomes U+FFFD; a bad line is a ValueError."""
-    lines = pl.Series([block.decode(errors="replace")]).str.split("\n").explode()
+    """The rows in some whole lines, all as text. A bad line is a ValueError."""
+    lines = lines_of(block)
     lines = lines.filter(lines.str.contains(r"^(?:INSERT |\s*\()"))
     for line in lines.filter(~lines.str.contains(rf"^(?:{_INSERT})?(?:\s*{_ROW}[,;]?)*\s*$")):
         raise ValueError(f"a line that starts {line[:60]!r} is not a list of rows")
@@ -143,9 +144,6 @@ def read_sql(path: Path, out: Path, advance: Advance, languages: Collection[str]
             raise InputError(
                 f"{path} is not a sound `{header.table}` table: {cause}. Fetch it again."
             ) from error
-        is_sound = ~pl.col("title").str.contains("\ufffd", literal=True)
-        sound = {name: rows.filter(is_sound) if "title" in rows else rows for name, rows in found.items()}
-        kept = sum(map(len, sound.values()))
-        return Batch(sound, {"rows": kept, "broken_utf8": sum(map(len, found.values())) - kept})
+        return sound_rows(found)
 
     return write_batches(_statements(path, advance), tables, out)

@@ -23,6 +23,14 @@ class Batch:
     counts: dict[str, int]
 
 
+def sound_rows(tables: dict[str, pl.DataFrame]) -> Batch:
+    """Counts the rows, and leaves out those whose title had broken UTF-8."""
+    is_sound = ~pl.col("title").str.contains("\ufffd", literal=True)
+    sound = {name: rows.filter(is_sound) if "title" in rows else rows for name, rows in tables.items()}
+    kept = sum(map(len, sound.values()))
+    return Batch(sound, {"rows": kept, "broken_utf8": sum(map(len, tables.values())) - kept})
+
+
 def write_batches(blocks: Iterable[Block], parse: Callable[[Block], Batch], out: Path) -> dict[str, int]:
     """Writes `out/<table>/<block number>.parquet`, and sums the counts. The parsers run outside the GIL."""
 

@@ -8,7 +8,8 @@ import polars as pl
 from graphtrans_loaders.errors import InputError
 from graphtrans_loaders.files import CutShortError, blocks, head
 from graphtrans_loaders.progress import Advance
-from graphtrans_loaders.wiki.tables import Batch, write_batches
+from graphtrans_loaders.wiki.columns import lines_of
+from graphtrans_loaders.wiki.tables import Batch, sound_rows, write_batches
 from graphtrans_loaders.wiki.titles import only_articles
 
 _STRING = r'"(?:[^"\\]|\\.)*"'
@@ -38,15 +39,13 @@ def _entities(path: Path, advance: Advance) -> Iterator[bytes]:
 def _parse(block: bytes, languages: Collection[str]) -> Batch:
     """Sitelinks are a hundredth of an entity, so only they are decoded as JSON."""
     line, link = pl.col("line"), pl.col("link")
-    lines = pl.DataFrame({"line": [block.decode(errors="replace")]}).select(line.str.split("\n").explode())
+    lines = lines_of(block).to_frame("line")
     # An entity's own id is followed by its labels or the like; one in a claim closes its object.
     item = line.str.extract(r'"id": ?"Q([0-9]{1,18})",', 1).cast(pl.Int64)
     links = line.str.extract(_SITELINKS, 0).str.replace(r"^[^{]*\{", "").str.extract_all(_SITELINK)
     rows = lines.select(item=item, link=links).explode("link").drop_nulls()
     rows = rows.with_columns(link.str.json_decode(pl.Struct({"site": pl.String, "title": pl.String})))
-    found = sitelinks(rows.unnest("link"), languages)
-    sound = found.filter(~pl.col("title").str.contains("\ufffd", literal=True))
-    return Batch({"sitelinks": sound}, {"rows": len(sound), "broken_utf8": len(found) - len(sound)})
+    return sound_rows({"sitelinks": sitelinks(rows.unnest("link"), languages)})
 
 
 def read_wikidata(path: Path, out: Path, advance: Advance, languages: Collection[str]) -> dict[str, int]:
