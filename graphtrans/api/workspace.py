@@ -6,10 +6,15 @@ from graphtrans.api import (
     build,
     download,
     embed,
+    evaluate,
+    explain,
+    export,
+    gaps,
     info,
     load,
     neo4j,
     query,
+    review,
     score,
     train,
     translate,
@@ -29,6 +34,13 @@ class Workspace(Handle):
     train = train.train
     translate = translate.translate
     score = score.score
+    export = export.export
+    import_verdicts = review.import_verdicts
+    review = review.review
+    explain = explain.explain
+    sample = evaluate.sample
+    evaluate = evaluate.evaluate
+    audit_gaps = gaps.audit_gaps
     query = query.query
     info = info.info
     browse = browse.browse
