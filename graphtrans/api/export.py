@@ -31,11 +31,13 @@ def export(
     """
     from graphtrans.export.destination import check_harmless
     from graphtrans.export.entries import Compiler
-    from graphtrans.export.finishing import check_cut, finish
+    from graphtrans.export.finishing import finish
     from graphtrans.export.formats import WRITERS
     from graphtrans.export.glossary import terms_in
     from graphtrans.export.headwords import of_words, whole_vocabulary
     from graphtrans.export.sheets import check_destination
+    from graphtrans.ranking.answers import resolve_method
+    from graphtrans.ranking.precision import check_precision
     from graphtrans_loaders.sheets import read_text
 
     path = Path(path).expanduser()
@@ -43,10 +45,12 @@ def export(
         raise UsageError("--words, --input and --text each choose the headwords. Give one of them.")
     if words is not None and words < 1:
         raise UsageError("--words must be 1 or more.")
+    if precision is not None:
+        check_precision(precision)
     check_destination(path, WRITERS)
     pair = handle.pair(source, target)
     check_harmless(pair, path, [Path(file) for file in (input, text) if isinstance(file, str | Path)])
-    check_cut(pair, precision)
+    resolve_method(pair, "auto")
 
     given = None if input is None else _given_words(pair, input)
     document = None if text is None else read_text(text, pair.reporter, languages=[pair.source])

@@ -63,8 +63,6 @@ class Dictionary:
     sources: list[Source]
     scores: str
     """A sentence or two on what the scores mean, and on the cut."""
-    calibrated: bool
-    """Whether the scores are probabilities."""
 
     @property
     def title(self) -> str:

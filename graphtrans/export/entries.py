@@ -11,7 +11,7 @@ from graphtrans.export.headwords import Headword
 from graphtrans.export.lexicon import CAPITALISED_NOUNS, Lexicon
 from graphtrans.export.pooling import is_listed, pooled, voters
 from graphtrans.methods.candidates import Candidate, Pair
-from graphtrans.ranking.answers import answer
+from graphtrans.ranking.ranker import propose
 from graphtrans.ranking.verdicts import overrule, verdicts_of
 from graphtrans.workspace.verdicts import Verdicts
 from graphtrans_loaders.terms import normalise
@@ -59,7 +59,7 @@ class Compiler:
         with self.pair.reporter.task("Translating", left) as advance:
             while batch := list(islice(waiting, min(left, _HEADWORDS_A_BATCH))):
                 weights = [voters(headword, self.sources) for headword in batch]
-                proposals = answer(self.pair, [form for own in weights for form in own])
+                proposals = propose(self.pair, list({form: 0 for own in weights for form in own}))
                 proposals = {word: self._unrejected(word, own) for word, own in proposals.items()}
                 found = {
                     h.word: self._unrejected(h.word, pooled(h.word, own, proposals, self.targets))

@@ -9,25 +9,9 @@ from graphtrans.export.entries import article_name
 from graphtrans.export.usage import read_redirects
 from graphtrans.methods.candidates import Pair
 from graphtrans.methods.direct import direct_pairs
-from graphtrans.ranking.answers import resolve_method
-from graphtrans.ranking.precision import check_precision, kept_at
-from graphtrans_loaders.errors import GraphtransError
+from graphtrans.ranking.precision import kept_at
+from graphtrans.ranking.ranker import ranker_part
 from graphtrans_loaders.terms import normalise
-
-
-def is_calibrated(pair: Pair) -> bool:
-    return resolve_method(pair, "auto") == "auto"
-
-
-def check_cut(pair: Pair, precision: float | None) -> None:
-    if not is_calibrated(pair) and precision is not None:
-        raise GraphtransError(
-            "With links alone the scores are path weights, not probabilities, so --precision has no meaning. "
-            f"Leave it out, or run `graphtrans embed {pair.source} {pair.target}` and "
-            f"`graphtrans align --from {pair.source} --to {pair.target}`."
-        )
-    if precision is not None:
-        check_precision(precision)
 
 
 def finish(pair: Pair, entries: Iterable[Entry], precision: float | None, new: bool) -> Dictionary:
@@ -39,9 +23,7 @@ def finish(pair: Pair, entries: Iterable[Entry], precision: float | None, new: b
         kept = [replace(entry, translations=[t for t in entry.translations if next(marks)]) for entry in kept]
     kept = [entry for entry in kept if entry.translations]
     _add_redirects(pair, kept)
-    return Dictionary(
-        pair.source, pair.target, kept, sources_of(pair), _scores(pair, precision), is_calibrated(pair)
-    )
+    return Dictionary(pair.source, pair.target, kept, sources_of(pair), _scores(pair, precision))
 
 
 def _without_listed(pair: Pair, entries: list[Entry]) -> list[Entry]:
@@ -70,9 +52,7 @@ def _add_redirects(pair: Pair, entries: list[Entry]) -> None:
 
 
 def _scores(pair: Pair, precision: float | None) -> str:
-    if not is_calibrated(pair):
-        return "Scores are weights of link paths, from 0 to 1. They are not probabilities."
-    if pair.snapshot.is_fresh(f"ranker/{pair.source}-{pair.target}"):
+    if pair.snapshot.is_fresh(ranker_part(pair)):
         basis = "measured on your own pairs, by `graphtrans train`"
     else:
         basis = "an estimate by the default ranker, not measured on your own pairs"

@@ -3,12 +3,9 @@
 import re
 from functools import cached_property
 
-from simplemma.strategies import DictionaryLookupStrategy
-from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
 from graphtrans.export.usage import Usage, read_usage
 from graphtrans.workspace.snapshot import Snapshot
-from graphtrans_loaders.lemmas import _SIMPLEMMA_CODES, lemma
+from graphtrans_loaders.lemmas import lemma, listed_lemma
 
 CAPITALISED_NOUNS = frozenset({"de", "lb", "gsw", "bar", "nds", "ksh", "pfl", "frr", "stq", "pdc"})
 
@@ -118,9 +115,3 @@ class Lexicon:
 
     def _lemmas(self, phrase: str) -> list[str]:
         return [lemma(word, self.lang) for word in phrase.split()]
-
-
-def listed_lemma(word: str, lang: str) -> str | None:
-    """The lemma in the lemmatiser's own word list, with its capitals; None if that lacks the word."""
-    code = _SIMPLEMMA_CODES.get(lang, lang)
-    return DictionaryLookupStrategy().get_lemma(word, code) if word and code in SUPPORTED_LANGUAGES else None

@@ -101,5 +101,5 @@ def _translation(dictionary: Dictionary, translation: Equivalent) -> Element:
         type="translationEquivalent",
         xml_lang=language_tag(dictionary.target),
         resp=f"#{translation.status}",
-        cert=f"{translation.score:.3f}" if dictionary.calibrated else "",
+        cert=f"{translation.score:.3f}",
     )

@@ -21,9 +21,25 @@ def _lemmatizer() -> "Lemmatizer":
 @lru_cache(maxsize=2**16)
 def lemma(term: str, lang: str) -> str:
     """The lemma of a normalised word; a phrase, or a word of a language without rules, is its own."""
+    code = _code(lang)
+    if not term or " " in term or not code:
+        return term
+    if lang == "de" and listed_lemma(term.capitalize(), lang) == term.capitalize():
+        return normalise(term, lang)  # in lower case the noun Dose would be taken for a form of dosen
+    return normalise(_lemmatizer().lemmatize(term, code), lang)
+
+
+def listed_lemma(word: str, lang: str) -> str | None:
+    """The lemma in the lemmatiser's own word list, with its capitals; None if that lacks the word."""
+    from simplemma.strategies import DictionaryLookupStrategy
+
+    code = _code(lang)
+    return DictionaryLookupStrategy().get_lemma(word, code) if word and code else None
+
+
+@cache
+def _code(lang: str) -> str | None:
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
     code = _SIMPLEMMA_CODES.get(lang, lang)
-    if not term or " " in term or code not in SUPPORTED_LANGUAGES:
-        return term
-    return normalise(_lemmatizer().lemmatize(term, code), lang)
+    return code if code in SUPPORTED_LANGUAGES else None

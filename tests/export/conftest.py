@@ -1,4 +1,5 @@
 import pytest
+from wikis import write_dump
 
 from graphtrans.api.handle import Handle
 from graphtrans.api.load import load
@@ -15,6 +16,8 @@ FRENCH = {
     "Trou noir": "Un [[trou noir]] et des [[Trou noir|trous noirs]]. " * 3 + "[[en:Black hole]]",
     "Janvier": "En [[janvier]] il neige. " * 3 + "[[en:January]]",
     "Polaire": "Voir [[Ernest Shackleton]] et puis Shackleton. " * 4 + FILLER,
+    "Minou": "-> Chat",
+    "Griffe": "-> Chat#Pattes",
 }
 ENGLISH = {
     "Cat": "A [[cat]] and a [[cat]] and [[cat]]s. " * 3,
@@ -26,47 +29,33 @@ ENGLISH = {
     "Black hole": "A [[black hole]] is dark. " * 3,
     "January": "In [[January]] it snows. " * 3,
 }
-REDIRECTS = {"Minou": "Chat", "Griffe": "Chat#Pattes"}
+LISTS = {
+    "wiktionary-de-en.tsv": "de,en,pos Hund,dog,n laufen,run,v Katze,cat,n Wien,Vienna,np",
+    "en-hu.tsv": "en,hu,pos dog,kutya,n run,fut,v cat,macska,n Vienna,Bécs,np",
+    "de-hu.tsv": "de,hu,pos Katze,macska,n",
+}
 
 
-def dump(lang, pages, redirects):
-    texts = [(title, "", text) for title, text in pages.items()]
-    texts += [
-        (title, f'<redirect title="{to.partition("#")[0]}"/>', f"#REDIRECT [[{to}]]")
-        for title, to in redirects.items()
-    ]
-    body = "".join(
-        f"<page><title>{title}</title><ns>0</ns><id>{number}</id>{mark}<revision><text>{text}</text></revision></page>"
-        for number, (title, mark, text) in enumerate(texts, 1)
-    )
-    site = f"<siteinfo><dbname>{lang}wiki</dbname><case>first-letter</case></siteinfo>"
-    return f'<mediawiki xml:lang="{lang}">{site}{body}</mediawiki>'
-
-
-def workspace_of(folder, files):
-    for name, text in files.items():
-        (folder / name).write_text(text, encoding="utf-8")
+def loaded(folder):
+    paths = list(folder.iterdir())
     with Handle(folder / "workspace") as handle:
-        load(handle, [folder / name for name in files])
+        load(handle, paths)
     return handle.path
 
 
 @pytest.fixture(scope="session")
 def french(tmp_path_factory):
     """Two tiny wikis, without vectors."""
-    files = {
-        "frwiki-20260101-pages-articles.xml": dump("fr", FRENCH, REDIRECTS),
-        "enwiki-20260101-pages-articles.xml": dump("en", ENGLISH, {}),
-    }
-    return workspace_of(tmp_path_factory.mktemp("french"), files)
+    folder = tmp_path_factory.mktemp("french")
+    for lang, pages in (("fr", FRENCH), ("en", ENGLISH)):
+        write_dump(folder / f"{lang}wiki-20260101-pages-articles.xml", lang, pages)
+    return loaded(folder)
 
 
 @pytest.fixture(scope="session")
 def listed(tmp_path_factory):
     """Dictionaries alone: one pair is in de-hu, and the others go through English."""
-    files = {
-        "wiktionary-de-en.tsv": "de\ten\tpos\nHund\tdog\tn\nlaufen\trun\tv\nKatze\tcat\tn\nWien\tVienna\tproper noun\n",
-        "en-hu.tsv": "en\thu\tpos\ndog\tkutya\tn\nrun\tfut\tv\ncat\tmacska\tn\nVienna\tBécs\tproper noun\n",
-        "de-hu.tsv": "de\thu\tpos\nKatze\tmacska\tn\n",
-    }
-    return workspace_of(tmp_path_factory.mktemp("listed"), files)
+    folder = tmp_path_factory.mktemp("listed")
+    for name, rows in LISTS.items():
+        (folder / name).write_text(rows.replace(" ", "\n").replace(",", "\t"), encoding="utf-8")
+    return loaded(folder)

@@ -19,13 +19,13 @@ def exported(tmp_path):
 
 
 def pairs(dictionary):
-    return {entry.headword: [t.target for t in entry.translations] for entry in dictionary.entries}
+    return {entry.headword: sorted(t.target for t in entry.translations) for entry in dictionary.entries}
 
 
 def test_headwords_are_lemmas_without_names_and_numbers(exported, french):
     dictionary = exported(french)
     assert pairs(dictionary) == {
-        "avocat": ["lawyer", "avocado"],
+        "avocat": ["avocado", "lawyer"],
         "chat": ["cat"],
         "trou noir": ["black hole"],
         "taxe": ["tax"],
@@ -38,11 +38,14 @@ def test_headwords_are_lemmas_without_names_and_numbers(exported, french):
         ["taxes"],
         ["trous noirs"],
     ]
-    assert [sense[0].sense for sense in entries["avocat"].senses] == ["Avocat (métier)", "Avocat (fruit)"]
+    assert {first.target: first.sense for first, *_ in entries["avocat"].senses} == {
+        "lawyer": "Avocat (métier)",
+        "avocado": "Avocat (fruit)",
+    }
     assert entries["chat"].redirects == ["Minou"]
-    assert dictionary.credit == (
-        "Sources: English Wikipedia, dump of 20260101 (CC BY-SA 4.0); French Wikipedia, dump of 20260101 (CC BY-SA 4.0)."
-    )
+    assert list(map(str, dictionary.sources)) == [
+        f"{name} Wikipedia, dump of 20260101 (CC BY-SA 4.0)" for name in ("English", "French")
+    ]
 
 
 def test_names_brings_in_names_and_numbers(exported, french):
@@ -56,7 +59,6 @@ def test_input_keeps_its_order_and_names_what_is_missing(cli, french, tmp_path):
     rows = (tmp_path / "out.tsv").read_text(encoding="utf-8").splitlines()
     assert [row.split("\t")[:2] for row in rows[1:]] == [["taxe", "tax"], ["chat", "cat"]]
     assert "No entry for Paris, zut. Names and numbers need --names." in done.err
-    assert "not probabilities" in done.err
 
 
 def test_dictionaries_alone_give_pos_status_and_new_pairs(exported, listed):
@@ -98,7 +100,7 @@ def test_verdicts_overrule_the_ranker(exported, french, tmp_path):
     add_verdicts(copy, "fr", "en", [Verdict(*verdict) for verdict in verdicts])
     found = pairs(exported(copy))
     assert "chat" not in found
-    assert (found["avocat"], found["zut"]) == (["barrister", "lawyer", "avocado"], ["darn"])
+    assert (found["avocat"], found["zut"]) == (["avocado", "barrister", "lawyer"], ["darn"])
 
 
 @pytest.mark.parametrize(
@@ -106,7 +108,7 @@ def test_verdicts_overrule_the_ranker(exported, french, tmp_path):
     [
         ("out.pdf", [], 2, "End its name in .tsv, .jsonl"),
         ("nowhere/out.tsv", [], 2, "in a folder that exists"),
-        ("out.tsv", ["--precision", "0.8"], 1, "not probabilities"),
+        ("out.tsv", ["--precision", "80"], 2, "between 0 and 1"),
         ("out.tsv", ["--words", "5", "--text", "x"], 2, "Give one of them"),
         ("out.tsv", ["--input", "out.tsv"], 2, "one of your inputs"),
         ("out.tsv", ["--input", "absent.txt"], 1, "absent.txt"),

@@ -37,7 +37,7 @@ def written(tmp_path):
 
     def write(extension):
         path = tmp_path / f"fr-en{extension}"
-        WRITERS[extension](Dictionary("fr", "en", entries, sources, "Scores.", True), path)
+        WRITERS[extension](Dictionary("fr", "en", entries, sources, "Scores."), path)
         return path
 
     return write
