@@ -1,17 +1,20 @@
 """An open workspace: the first argument of every verb."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal, Self
 
 from graphtrans.graph.engines import open_graph, refresh_engines
+from graphtrans.graph.index import drop_unused_indexes, ensure_index
 from graphtrans.graph.protocol import Graph
+from graphtrans.graph.tables import graph_parts
 from graphtrans.methods.candidates import Pair
 from graphtrans.workspace.change import Change, changing
 from graphtrans.workspace.manifest import read_manifest
 from graphtrans.workspace.snapshot import Snapshot, open_snapshot
-from graphtrans_loaders.errors import UsageError
+from graphtrans_loaders.errors import GraphtransError, UsageError
 from graphtrans_loaders.languages import language_code
 from graphtrans_loaders.progress import Reporter
 
@@ -59,9 +62,18 @@ class Handle:
     def change(self) -> Iterator[Change]:
         """Commits the block's new parts as one, and brings the engines up to date with them."""
         self.close()
-        with changing(self.path) as change:
-            yield change
-            self.close()
+        try:
+            with changing(self.path, tidy=drop_unused_indexes) as change:
+                yield change
+                self.close()
+                if graph_parts(change):
+                    ensure_index(change, self.reporter)
+        except Exception as error:
+            if cause := re.search(r"[^:]*\(os error \d+\)", str(error)):  # as polars words it
+                raise GraphtransError(
+                    f"{self.path} cannot be written:{cause[0]}. Nothing was changed."
+                ) from error
+            raise
         refresh_engines(self.snapshot, self.engine, self.reporter)
 
     def close(self) -> None:

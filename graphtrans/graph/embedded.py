@@ -56,7 +56,9 @@ class EmbeddedGraph:
                 self._prepared[cypher] = self._connection._prepare(cypher, parameters)
             return self._connection.execute(self._prepared[cypher], parameters)
         except RuntimeError as error:
-            if self._rebuilt or re.match("Binder|Parser|Buffer manager|Interrupted", str(error)):
+            if self._rebuilt or re.match(
+                "Binder(?! exception: Table)|Parser|Buffer manager|Interrupted", str(error)
+            ):
                 raise GraphtransError(f"The embedded engine failed: {error}") from error
         self.close()
         self._rebuild()

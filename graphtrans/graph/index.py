@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import shutil
 from contextlib import suppress
 from pathlib import Path
@@ -54,20 +55,32 @@ def ensure_index(snapshot: Snapshot, reporter: Reporter) -> None:
     with filelock.FileLock(path.parent / "builder.lock"):
         if path.exists():
             return
-        for leftover in path.parent.glob(".partial-*"):
-            leftover.unlink()
-        with replacing(path) as scratch:
-            try:
+        _drop_partial_files(path.parent)
+        try:
+            with replacing(path) as scratch:
                 _build(snapshot, scratch, reporter)
-            except RuntimeError as error:
-                raise GraphtransError(f"The embedded index could not be built: {error}") from error
+        except RuntimeError as error:
+            if "Interrupted" in str(error):
+                raise KeyboardInterrupt from error
+            raise GraphtransError(f"The embedded index could not be built: {error}") from error
+        finally:
+            _drop_partial_files(path.parent)
         folders = [snapshot.folder(name).name for name in graph_parts(snapshot)]
         path.with_suffix(".json").write_text(json.dumps(folders), encoding="utf-8")
-        committed = index_path(Snapshot(snapshot.root, read_manifest(snapshot.root)))
-        for other in [*path.parent.glob("*.lbug"), *path.parent.glob("*.json")]:
-            if other.stem not in (path.stem, committed.stem):
-                with suppress(OSError):  # Windows keeps a file that a reader has open
-                    other.unlink()
+
+
+def _drop_partial_files(folder: Path) -> None:
+    for path in folder.glob(".partial-*"):
+        path.unlink()
+
+
+def drop_unused_indexes(root: Path) -> None:
+    """Keeps only the index of the committed state. A reader that has another one open goes on."""
+    used = index_path(Snapshot(root, read_manifest(root)))
+    for path in [*used.parent.glob("*.lbug"), *used.parent.glob("*.json")]:
+        if path.stem != used.stem and re.fullmatch("[0-9a-f]{16}", path.stem):
+            with suppress(OSError):  # Windows keeps a file that is open
+                path.unlink()
 
 
 def _build(snapshot: Snapshot, path: Path, reporter: Reporter) -> None:

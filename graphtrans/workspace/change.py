@@ -3,7 +3,7 @@
 import re
 import shutil
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -34,8 +34,11 @@ class Change(Snapshot):
 
 
 @contextmanager
-def changing(root: Path) -> Iterator[Change]:
-    """Commits when the block ends; after an exception or a kill the old state is whole."""
+def changing(root: Path, tidy: Callable[[Path], None] | None = None) -> Iterator[Change]:
+    """Commits when the block ends; after an exception or a kill the old state is whole.
+
+    `tidy` runs last, under the lock, whether or not the change was committed.
+    """
     import filelock
 
     read_manifest(root)  # refuses what is no workspace before anything is written there
@@ -57,6 +60,8 @@ def changing(root: Path) -> Iterator[Change]:
                     _commit(change, before)
             finally:
                 _sweep(root)
+                if tidy:
+                    tidy(root)
     finally:
         if not existed and not (root / MANIFEST).exists():
             shutil.rmtree(root, ignore_errors=True)
