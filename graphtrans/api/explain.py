@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -25,6 +25,7 @@ from graphtrans_loaders.terms import normalise
 
 if TYPE_CHECKING:
     import networkx as nx
+    from py2neo import Subgraph
 
 DRAWINGS = (".svg", ".png", ".html", ".graphml")
 
@@ -55,6 +56,12 @@ class Explanation:
     def to_networkx(self) -> nx.DiGraph:
         """What the drawing shows. Nodes of `kind` Note and edges with an empty `type` are not in the stored graph."""
         return self._graph.copy()
+
+    def to_py2neo(self) -> Subgraph:
+        """The terms, articles and edges among them that are in the stored graph. Needs the py2neo extra."""
+        from graphtrans.api.ogm import to_subgraph
+
+        return to_subgraph(self._graph)
 
     def draw(self, path: str | Path) -> None:
         """In the format that the extension names: .svg, .png, .html or .graphml."""
@@ -121,7 +128,7 @@ def explain(
     word = normalise(word, pair.source)
     gold = {word: [normalise(text, pair.target) for text in given[1:]]}
     run = run_method(pair, gold, "links" if preset == "thesis" and method == "auto" else method)
-    [case] = study(pair, run.method, run.proposals, gold)
+    case = replace(study(pair, run.method, run.proposals, gold)[0], spelling=" ".join(given[0].split()))
     answers, rejected = Rows(answers_of(case, top)), Rows(rejected_triangles(case))
     explanation = Explanation(word, case.expected, run.method, answers, rejected, case.failure, case, top)
     if draw:

@@ -39,11 +39,9 @@ def print_tables(shown: Iterable[tables.Table], signature: str, file: TextIO) ->
 
 
 def _print_verdict(console: Console, explanation: Explanation, why_unanswered: str) -> None:
-    case, answers = explanation.case, explanation.answers
+    case = explanation.case
     about = f"   {case.pair.source} → {case.pair.target}, by {explanation.method}"
-    console.print(
-        _text((f"{case.word} → {answers[0].target if answers else 'no answer'}", "bold"), (about, "dim"))
-    )
+    console.print(_text((case.headline, "bold"), (about, "dim")))
     if failure := explanation.failure:
         console.print(_text((f"✗ Expected “{failure.expected}”: {failure.cause}.", "bold red")))
         console.print(Padding(_text((failure.detail, "")), (0, 0, 0, 2), expand=False))

@@ -23,6 +23,12 @@ class Case:
     """None if the method does not follow links."""
     expected: str = ""
     failure: Failure | None = None
+    spelling: str = ""
+    """The word as it was typed, if that is known."""
+
+    @property
+    def headline(self) -> str:
+        return f"{self.spelling or self.word} → {self.candidates[0].spelling if self.candidates else 'no answer'}"
 
     def shown(self, top: int) -> list[tuple[int, Candidate]]:
         """The best candidates and the expected one, with their ranks."""

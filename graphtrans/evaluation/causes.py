@@ -114,7 +114,7 @@ def _ambiguous_pivot(miss: Miss) -> Failure | None:
         return None
     best = miss.candidates[0]
     won = miss.route(best)
-    pivots = [stop for stop in won.stops if stop.lang not in ("", miss.pair.source, miss.pair.target)]
+    pivots = won.pivots
     if not pivots or best.evidence.get("same_sense"):
         return None
     through = [c for c in miss.candidates if any(pivots[-1] in r.stops for r in _all_routes(miss, c))]

@@ -53,6 +53,11 @@ class Route:
         return math.sqrt(self.forward * (self.backward or self.forward))
 
     @property
+    def pivots(self) -> list[Stop]:
+        own = ("", self.stops[0].lang, self.stops[-1].lang)
+        return [stop for stop in self.stops if stop.lang not in own]
+
+    @property
     def is_stored(self) -> bool:
         return any(self.types)
 
@@ -75,16 +80,16 @@ def imagined(*stops: Stop) -> Route:
 
 
 def routes_of(pair: Pair, word: str, candidate: Candidate, method: str) -> list[Route]:
-    """A candidate's paths, strongest first and pivots last. Without any, the signal that proposed it."""
+    """A candidate's paths, by fewest pivots and then by weight. Without any, the signal that proposed it."""
     start, end = term(pair.source, word), term(pair.target, candidate.target, candidate.spelling)
     routes = [_route(pair, start, end, row, candidate.score) for row in candidate.paths]
-    routes.sort(key=lambda route: (route.types.count("TRANSLATES") > 1, -route.weight))
+    routes.sort(key=lambda route: (len(route.pivots), -route.weight))
     return routes or [imagined(start, _signal(candidate, method), end)]
 
 
 def _route(pair: Pair, start: Stop, end: Stop, row: Row, score: float) -> Route:
     """A path that was borrowed from another form, such as the lemma, gets one more hop at that end."""
-    first = term(pair.source, row["source"].removeprefix(f"{pair.source}:"))
+    first = term(pair.source, row["source"].removeprefix(f"{pair.source}:"), row.get("source_spelling", ""))
     last = term(pair.target, row["target"], row["spelling"])
     middle, types, counts, remark = _middle(pair, row)
     before, after = [start] * (first != start), [end] * (last != end)

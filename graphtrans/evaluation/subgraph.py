@@ -22,7 +22,7 @@ def subgraph(case: Case, top: int, rejected: Collection[str] = ()) -> nx.DiGraph
     """Edges point as they do in the stored graph. Nodes of kind `Note` and edges without a type are only drawn."""
     pair, failure = case.pair, case.failure
     graph = nx.DiGraph(word=case.word, source=pair.source, target=pair.target, method=case.method)
-    start = _add_stop(graph, term(pair.source, case.word), SOURCE, "other")
+    start = _add_stop(graph, term(pair.source, case.word, case.spelling), SOURCE, "other")
     if case.trail and case.trail.word == case.word and case.trail.uses:
         graph.nodes[start]["remark"] = f"{_count(case.trail.uses, 'use')}, {_count(case.trail.links, 'link')}"
     shown = case.shown(top)
@@ -45,7 +45,7 @@ def _add_answer(graph: nx.DiGraph, case: Case, place: int, candidate: Candidate,
     kept = [
         route
         for route in routes[: ROUTES_OF_BEST if place == 1 else 1]
-        if route.weight >= routes[0].weight / 20
+        if route.weight >= routes[0].weight / 20 and len(route.pivots) == len(routes[0].pivots)
     ]
     for at, route in enumerate(kept):
         _add_route(graph, route, "other" if at else role)

@@ -21,12 +21,8 @@ from graphtrans.report.scene import (
 NARROWEST = 620
 
 
-def headline(case: Case) -> str:
-    return f"{case.word} → {case.candidates[0].spelling if case.candidates else 'no answer'}"
-
-
 def bare_scene(case: Case, graph: nx.DiGraph) -> Scene:
-    return Layout(graph).scene(headline(case))
+    return Layout(graph).scene(case.headline)
 
 
 def full_scene(case: Case, graph: nx.DiGraph) -> Scene:
@@ -34,7 +30,7 @@ def full_scene(case: Case, graph: nx.DiGraph) -> Scene:
     scene = Scene(max(body.width, NARROWEST), 34, body.description)
     room = scene.width - 2 * MARGIN
     scene.shapes.append(
-        Text(MARGIN, scene.height, shortened(headline(case), room, "title"), "text left title")
+        Text(MARGIN, scene.height, shortened(case.headline, room, "title"), "text left title")
     )
     for text, style in _caption(case):
         for line in wrapped(text, room, style):

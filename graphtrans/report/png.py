@@ -7,6 +7,7 @@ from typing import Any
 
 from matplotlib import font_manager, ft2font
 from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.colors import to_rgba
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 from PIL import Image
@@ -61,7 +62,7 @@ def _families(letters: set[str], reporter: Reporter) -> list[str]:
 def _write(renderer: RendererAgg, text: Text, families: list[str]) -> None:
     style, content = resolved(text.style), legal(text.text)
     font = font_manager.FontProperties(
-        families, size=style["font-size"], weight=style.get("font-weight", "normal")
+        family=families, size=style["font-size"], weight=style.get("font-weight", "normal")
     )
     width = renderer.get_text_width_height_descent(content, font, ismath=False)[0]
     left = text.x * SCALE - width * {"start": 0, "middle": 0.5, "end": 1}[style["text-anchor"]]
@@ -71,7 +72,6 @@ def _write(renderer: RendererAgg, text: Text, families: list[str]) -> None:
 
 
 def _paint(renderer: RendererAgg, shape: Box | Line, upright: Affine2D) -> None:
-    from matplotlib.colors import to_rgba
 
     style = resolved(shape.style)
     path = _line(shape) if isinstance(shape, Line) else _box(shape)
