@@ -62,7 +62,7 @@ def align(
     from graphtrans.embeddings.fitting import fit_map
     from graphtrans.embeddings.maps import save_map
     from graphtrans.embeddings.vectors import open_vectors, vectors_part
-    from graphtrans.methods.seeds import ORIGIN_PARTS
+    from graphtrans.methods.seeds import parts_behind
 
     recipe = _recipe(map, retrieval, self_learning, preset)
     with handle.change() as change:
@@ -75,10 +75,8 @@ def align(
             with handle.reporter.task("Measuring each word's surroundings"):
                 fit.space.measure()
         part = f"map/{pair.source}-{pair.target}"
-        needs = {ORIGIN_PARTS[seed.origin] for seed in fit.seeds if seed.origin in ORIGIN_PARTS}
-        folder = change.create(
-            part, {"languages": langs}, [*(vectors_part(lang) for lang in langs), *sorted(needs)]
-        )
+        needs = [*(vectors_part(lang) for lang in langs), *parts_behind(pair, fit.seeds)]
+        folder = change.create(part, {"languages": langs}, needs)
         meta = save_map(folder, fit, recipe)
         result = _result(pair, fit, recipe, meta["origins"])
         change.meta(part).update(meta, summary=result.summary)

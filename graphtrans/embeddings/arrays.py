@@ -10,6 +10,7 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 
 BLOCK_CELLS = 2**24
+_QUERIES_AT_ONCE = 256
 _GROUP = 32
 
 
@@ -58,7 +59,7 @@ def nearest(
     width = matrix.shape[1]
     k = min(k, len(matrix))
     rows, values = np.empty((len(queries), k), np.int64), np.empty((len(queries), k), np.float32)
-    for block in blocks(len(queries), min(len(matrix), BLOCK_CELLS // 256)):
+    for block in blocks(len(queries), max(BLOCK_CELLS // _QUERIES_AT_ONCE, len(matrix) // 4)):
         scores = queries[block, :width] @ matrix.T
         if queries.shape[1] > width:
             scores += queries[block, width:]

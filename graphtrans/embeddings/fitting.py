@@ -13,11 +13,12 @@ from graphtrans_loaders.errors import GraphtransError
 from graphtrans_loaders.progress import Reporter
 
 MIN_SEEDS = 10
-_HELD_OUT = 1000
+_HELD_OUT = 400
 _ENOUGH_TO_HOLD_OUT = 50
-_MAKRAI_SEEDS = 5000
+_MAKRAI_SEEDS, _MAKRAI_HELD_OUT = 5000, 1000
 _MAX_SEEDS = 50_000
-_LEARNING_WORDS = (4000, 4000, 6000, 6000, 8000, 10_000)
+_LEARNING_WORDS = (4000, 4000, 6000, 6000, 8000)
+_COMMON_WORDS = 5000
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,16 +62,16 @@ def fit_map(
     fitted, tested = _split_as_makrai(seeds) if is_makrai else _split(seeds)
     solver = _Solver(source, target, recipe)
     learnt = np.empty((0, 2), np.int64)
-    space = solver.solve(solver.rows(fitted))
+    space = solver.solve(fitted, learnt)
     if recipe.self_learning:
         with (reporter or Reporter()).task("Self-learning", len(_LEARNING_WORDS)) as advance:
             for words in _LEARNING_WORDS:
                 learnt = _mutual_pairs(space, words)
-                space = solver.solve(solver.rows(fitted), learnt)
+                space = solver.solve(fitted, learnt)
                 advance(1)
     at_1, at_5 = _accuracy(space, tested) if tested else (None, None)
     if not is_makrai:
-        space, fitted = solver.solve(solver.rows(seeds), learnt), seeds
+        space, fitted = solver.solve(seeds, learnt), seeds
     return Fit(space, fitted, len(learnt), len({seed.source for seed in tested}), at_1, at_5)
 
 
@@ -81,16 +82,21 @@ class _Solver:
             side.matrix[:REFERENCE_WORDS].mean(axis=0) * (recipe.preset != "makrai") for side in self.sides
         ]
 
-    def rows(self, seeds: Sequence[Seed]) -> Ints:
+    def _rows(self, seeds: Sequence[Seed]) -> Ints:
         source, target = self.sides
         return np.column_stack(
             [source.rows([s.source for s in seeds]), target.rows([s.target for s in seeds])]
         )
 
-    def solve(self, *pairs: Ints) -> Space:
-        rows = np.vstack(pairs)
+    def solve(self, seeds: Sequence[Seed], learnt: Ints) -> Space:
+        rows = np.vstack([self._rows(seeds), learnt])
+        # Most of the graph's seeds are rare names, whose vectors are poor: they must not drown the rest.
+        from_graph = np.flatnonzero([seed.origin == "graph" for seed in seeds])
+        weights = np.ones((len(rows), 1), np.float32)
+        weights[from_graph, 0] = np.sqrt(np.minimum(1, _COMMON_WORDS / (rows[from_graph].max(axis=1) + 1)))
         centred = [
-            side.matrix[at] - mean for side, at, mean in zip(self.sides, rows.T, self.means, strict=True)
+            (side.matrix[at] - mean) * weights
+            for side, at, mean in zip(self.sides, rows.T, self.means, strict=True)
         ]
         matrices = SOLVERS[self.recipe.kind](*centred)
         source, target = (
@@ -125,7 +131,7 @@ def _split_as_makrai(seeds: list[Seed]) -> tuple[list[Seed], list[Seed]]:
     """One pair a word is fitted on. Too few seeds are split five to one as well."""
     firsts = list({seed.source: seed for seed in reversed(seeds)}.values())[::-1]
     cut = min(_MAKRAI_SEEDS, len(firsts) * 5 // 6)
-    held = {seed.source for seed in firsts[cut : cut + _HELD_OUT]}
+    held = {seed.source for seed in firsts[cut : cut + _MAKRAI_HELD_OUT]}
     return firsts[:cut], [seed for seed in seeds if seed.source in held]
 
 

@@ -9,6 +9,8 @@ from graphtrans.embeddings.arrays import Floats
 
 Kind = Literal["least-squares", "orthogonal", "whitened"]
 
+_SHRINKAGE = 0.25
+
 
 def least_squares(source: Floats, target: Floats) -> tuple[Floats, Floats]:
     """Mikolov et al. 2013."""
@@ -22,23 +24,23 @@ def orthogonal(source: Floats, target: Floats) -> tuple[Floats, Floats]:
 
 
 def whitened(source: Floats, target: Floats) -> tuple[Floats, Floats]:
-    """VecMap's steps (Artetxe et al. 2018): whiten, rotate, weight by correlation, and undo the whitening."""
-    (source_white, source_back), (target_white, target_back) = _whitening(source), _whitening(target)
+    """VecMap's steps (Artetxe et al. 2018): whiten, rotate, and weight each axis by how well the sides agree.
+
+    Its last step, undoing the whitening, is left out: on our vectors that costs accuracy.
+    """
+    source_white, target_white = _whitening(source), _whitening(target)
     left, correlations, right = np.linalg.svd(
         source_white @ (source.T @ target) @ target_white, full_matrices=False
     )
-    weights = np.sqrt(correlations)
-    return (
-        source_white @ (left * weights) @ left.T @ source_back @ left,
-        target_white @ (right.T * weights) @ right @ target_back @ right.T,
-    )
+    return source_white @ left * correlations, target_white @ right.T * correlations
 
 
-def _whitening(rows: Floats) -> tuple[Floats, Floats]:
-    """The matrix and its inverse. Where seeds are few for the dimensions, it shrinks towards doing nothing."""
+def _whitening(rows: Floats) -> Floats:
+    """It shrinks towards doing nothing, the more so where seeds are few for the dimensions."""
     variances, axes = np.linalg.eigh((rows.T @ rows).astype(np.float64))
-    spread = np.sqrt(np.abs(variances) + variances.mean() * rows.shape[1] / len(rows) + 1e-12)
-    return (axes / spread) @ axes.T, (axes * spread) @ axes.T
+    shrinkage = (_SHRINKAGE + rows.shape[1] / len(rows)) * variances.mean()
+    matrix: Floats = (axes / np.sqrt(np.abs(variances) + shrinkage + 1e-12)) @ axes.T
+    return matrix
 
 
 SOLVERS: dict[Kind, Callable[[Floats, Floats], tuple[Floats, Floats]]] = {

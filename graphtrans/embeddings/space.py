@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from graphtrans.embeddings.arrays import Floats, Ints, blocks, lengths, nearest, top_columns, unit
+from graphtrans.embeddings.arrays import Floats, Ints, blocks, lengths, nearest, unit
 from graphtrans.embeddings.vectors import Vectors
 
 Retrieval = Literal["nn", "gc", "csls"]
@@ -36,7 +36,7 @@ class Placed:
     radius: Floats
     """The mean cosine to the ten nearest words of the other language: high for a hub."""
     best: Floats
-    """The highest CSLS with any reference word of the other language."""
+    """The highest CSLS with any of those ten."""
 
     def __getitem__(self, index: Ints | slice) -> "Placed":
         return Placed(self.points[index], self.radius[index], self.best[index])
@@ -95,13 +95,9 @@ class Side:
         shift = None if shift is None else shift[:among]
         return nearest(self._pulled_back(points), self.vectors.matrix[:among], k, scale, shift)
 
-    def cosines(self, points: Floats) -> Floats:
-        """With each reference word."""
-        queries = self._pulled_back(points)
-        scores: Floats = queries[:, :-1] @ self.vectors.matrix[:REFERENCE_WORDS].T
-        scores += queries[:, -1:]
-        scores *= self.scale[:REFERENCE_WORDS]
-        return scores
+    @cached_property
+    def reference(self) -> Floats:
+        return self.project(self.vectors.matrix[:REFERENCE_WORDS])
 
     @cached_property
     def scale(self) -> Floats:
@@ -116,7 +112,7 @@ class Side:
         if self.stored is not None:
             return np.asarray(self.stored[1, rows])
         points = self.project(self.vectors.matrix[rows])
-        return np.asarray(self.other.nearest(points, CSLS_NEIGHBOURS, REFERENCE_WORDS)[1].mean(axis=1))
+        return np.asarray(nearest(points, self.other.reference, CSLS_NEIGHBOURS)[1].mean(axis=1))
 
     @cached_property
     def _reference_radii(self) -> Floats:
@@ -128,13 +124,9 @@ class Side:
         return np.column_stack([queries, -queries @ self.project.mean])
 
     def _surroundings(self, points: Floats) -> Floats:
-        result = np.empty((2, len(points)), np.float32)
-        for block in blocks(len(points), 4 * REFERENCE_WORDS):
-            scores = self.other.cosines(points[block])
-            radius = np.take_along_axis(scores, top_columns(scores, CSLS_NEIGHBOURS), axis=1).mean(axis=1)
-            scores -= self.other._reference_radii / 2
-            result[:, block] = radius, 2 * scores.max(axis=1) - radius
-        return result
+        rows, cosines = nearest(points, self.other.reference, CSLS_NEIGHBOURS)
+        radius = cosines.mean(axis=1)
+        return np.vstack([radius, (2 * cosines - self.other._reference_radii[rows]).max(axis=1) - radius])
 
 
 class Space:
@@ -183,7 +175,7 @@ class Space:
         for block in blocks(rows.size, REFERENCE_WORDS):
             cells = by_target[block]
             targets, places = np.unique(rows.flat[cells], return_inverse=True)
-            rivals = self.source.cosines(self.target.project(self.target.vectors.matrix[targets]))
+            rivals = self.target.project(self.target.vectors.matrix[targets]) @ self.source.reference.T
             ranks[cells] = np.count_nonzero(rivals[places] > cosines.flat[cells][:, None] + 1e-5, axis=1)
         return ranks.reshape(rows.shape)
 

@@ -1,4 +1,4 @@
-"""Trains word vectors with gensim, shard by shard from disk."""
+"""Trains skip-gram word vectors with gensim, shard by shard from disk."""
 
 import os
 from dataclasses import dataclass, replace
@@ -19,6 +19,7 @@ from graphtrans_loaders.lemmas import lemma
 from graphtrans_loaders.progress import Reporter
 
 _FINAL_RATE = 1e-4
+_MAX_WORDS = 300_000
 
 
 @dataclass(frozen=True)
@@ -27,30 +28,28 @@ class Settings:
     min_count: int
     max_words: int
     epochs: int
-    skip_gram: bool = False
     pieces: bool = True
-    window: int = 5
-    negative: int = 10
+    window: int = 6
     sample: float = 1e-4
     rate: float = 0.05
 
 
 def settings_for(tokens: int, lang: str, preset: str | None, **chosen: int | None) -> Settings:
     """What suits a corpus of this size, or a paper's set-up; then the user's own choices."""
+    word2vec = Settings(
+        70, 20 if lang == "en" else 10, 2_000_000, 5, False, window=5, sample=1e-3, rate=0.025
+    )
     if preset == "thesis":
-        settings = Settings(
-            dim=70, min_count=20 if lang == "en" else 10, max_words=2_000_000, epochs=5, skip_gram=True,
-            pieces=False, negative=5, sample=1e-3, rate=0.025,
-        )  # fmt: skip
+        settings = word2vec
     elif tokens < 200_000:
-        settings = Settings(
-            48, 2, 300_000, 15, skip_gram=True, pieces=False, negative=5, sample=1e-3, rate=0.025
-        )
-    elif tokens < 1_000_000:
-        settings = Settings(96, 2, 300_000, 15, sample=1e-3)
+        settings = replace(word2vec, dim=48, min_count=2, epochs=15)
+    elif tokens < 2_000_000:
+        settings = Settings(96, 2, _MAX_WORDS, epochs=10)
+    elif tokens < 100_000_000:
+        epochs = min(8, max(2, round(75_000_000 / tokens)))
+        settings = Settings(192, 3 if tokens < 12_000_000 else 5, _MAX_WORDS, epochs)
     else:
-        dim, min_count = (192, 3 if tokens < 12_000_000 else 5) if tokens < 100_000_000 else (300, 10)
-        settings = Settings(dim, min_count, 300_000, min(15, max(2, round(160_000_000 / tokens))))
+        settings = Settings(300, 10, _MAX_WORDS, epochs=2 if tokens < 500_000_000 else 1, sample=3e-5)
     return replace(settings, **{name: value for name, value in chosen.items() if value is not None})
 
 
@@ -107,9 +106,9 @@ def _incidence(pieces: list[Ints], width: int) -> Any:
 def _new_model(settings: Settings, pieces: int, seed: int | None) -> Any:
     options = {
         "vector_size": settings.dim,
-        "sg": int(settings.skip_gram),
+        "sg": 1,
         "window": settings.window,
-        "negative": settings.negative,
+        "negative": 5,
         "sample": settings.sample,
         "min_count": 1,
         "workers": (os.cpu_count() or 1) if seed is None else 1,

@@ -6,6 +6,7 @@ import polars as pl
 
 from graphtrans.embeddings.fitting import Seed
 from graphtrans.embeddings.vectors import open_vectors
+from graphtrans.graph.link_translations import LINK_TRANSLATIONS
 from graphtrans.graph.tables import WIKIS
 from graphtrans.methods.candidates import Pair
 from graphtrans.methods.direct import direct_pairs
@@ -13,9 +14,11 @@ from graphtrans.methods.links import has_links
 from graphtrans.methods.pivot import triangle_pairs
 from graphtrans_loaders.terms import normalise
 
-ORIGIN_PARTS = {"graph": WIKIS, "direct": "dictionaries", "triangles": "dictionaries"}
-"""The part whose change makes seeds of each origin stale."""
-
+_ORIGIN_PARTS = {
+    "graph": [WIKIS],
+    "direct": ["dictionaries"],
+    "triangles": ["dictionaries", LINK_TRANSLATIONS],
+}
 _ENOUGH = 5000
 _MIN_WEIGHT = 0.2
 _MIN_LINKS_PER_USE = 0.005
@@ -35,6 +38,12 @@ def find_seeds(pair: Pair, origin: str) -> list[Seed]:
                 Seed(s, t, name) for s, t in find(pair) if s in source and t in target and s not in taken
             ]
     return seeds
+
+
+def parts_behind(pair: Pair, seeds: Iterable[Seed]) -> list[str]:
+    """The parts whose change makes these seeds stale."""
+    parts = {part for origin in {seed.origin for seed in seeds} for part in _ORIGIN_PARTS.get(origin, ())}
+    return sorted(filter(pair.snapshot.is_fresh, parts))
 
 
 def given_seeds(pair: Pair, pairs: Iterable[tuple[str, str]]) -> list[Seed]:

@@ -9,7 +9,7 @@ from typing import Literal
 import polars as pl
 
 from graphtrans_loaders.errors import InputError
-from graphtrans_loaders.files import blocks, head
+from graphtrans_loaders.files import BLOCK_BYTES, blocks, head
 from graphtrans_loaders.progress import Reporter
 from graphtrans_loaders.tokens import tokenise_column
 
@@ -40,7 +40,7 @@ def read_corpus(path: Path, lang: str, by: Unit, reporter: Reporter) -> Iterator
         reporter.note(f"{path.name}: lemmas are read from column {columns.lemma + 1}.")
     with reporter.task(f"Reading {path.name}", path.stat().st_size) as advance:
         # Plain text may be one long line, as text8 is.
-        is_one_line = columns is None and b"\n" not in head(path)
+        is_one_line = columns is None and b"\n" not in head(path) and path.stat().st_size > BLOCK_BYTES
         for block in blocks(path, b" " if is_one_line else b"\n", advance):
             lines = pl.DataFrame({"line": _decode(block, path).splitlines()}, {"line": pl.String})
             if columns:

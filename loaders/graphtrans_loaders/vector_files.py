@@ -1,7 +1,6 @@
 """Files of word vectors: word2vec's text and binary formats, GloVe's, and fastText's .vec and .bin."""
 
 import re
-import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -12,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphtrans_loaders.errors import InputError
+from graphtrans_loaders.fasttext_models import MAGIC, read_model
 from graphtrans_loaders.files import CutShortError, head, lines, open_bytes
 from graphtrans_loaders.limits import MAX_DIMENSIONS
 from graphtrans_loaders.progress import Reporter
@@ -19,7 +19,6 @@ from graphtrans_loaders.progress import Reporter
 Vector = NDArray[np.float32]
 Entry = tuple[bytes, Vector]
 
-_FASTTEXT_MAGIC = struct.pack("<i", 793712314)
 _BOM = b"\xef\xbb\xbf"
 _LONGEST_WORD_BYTES = 2**16
 
@@ -35,8 +34,8 @@ def read_vectors(path: Path, max_words: int, reporter: Reporter) -> VectorTable:
     """The file's first `max_words` rows; the rest is not read."""
     words: list[str] = []
     values = bytearray()
-    with open_bytes(path) as stream, reporter.task(f"Reading {path.name}"):
-        entries = _entries(stream, path)
+    with open_bytes(path) as stream, reporter.task(f"Reading {path.name}"), np.errstate(over="ignore"):
+        entries = _entries(stream, path, max_words + 1)
         for word, vector in islice(entries, max_words):
             words.append(word.decode(errors="replace"))
             values += vector.data
@@ -47,10 +46,10 @@ def read_vectors(path: Path, max_words: int, reporter: Reporter) -> VectorTable:
     return VectorTable(words, np.frombuffer(values, "<f4").reshape(len(words), -1))
 
 
-def _entries(stream: IO[bytes], path: Path) -> Iterator[Entry]:
+def _entries(stream: IO[bytes], path: Path, max_words: int) -> Iterator[Entry]:
     start = head(path).removeprefix(_BOM)
-    if start.startswith(_FASTTEXT_MAGIC):
-        return _fasttext(path)
+    if start.startswith(MAGIC):
+        return _fasttext(stream, path, max_words)
     header = re.match(rb"[ \t]*(\d{1,12})[ \t]+(\d{1,12})[ \t\r]*\n", start)
     if header is None:
         return _text(stream, path, None, _width_of_first_line(start, path))
@@ -125,18 +124,9 @@ def _binary(stream: IO[bytes], path: Path, count: int, width: int) -> Iterator[E
         raise _too_many(path, f"line {count + 2:,}", count)
 
 
-def _fasttext(path: Path) -> Iterator[Entry]:
-    from gensim.models.fasttext import load_facebook_vectors
-
-    try:
-        model = load_facebook_vectors(str(path.absolute()))
-    except (ValueError, AssertionError, struct.error, EOFError, NotImplementedError) as error:
-        raise InputError(
-            f"{path} is a fastText model that is cut short, quantised or supervised ({error}). "
-            "Fetch it again, or give its .vec file."
-        ) from error
-    for number, (word, vector) in enumerate(zip(model.index_to_key, model.vectors, strict=True), 1):
-        yield word.encode(), _finite(vector, path, f"word {number:,}")
+def _fasttext(stream: IO[bytes], path: Path, max_words: int) -> Iterator[Entry]:
+    for number, (word, vector) in enumerate(zip(*read_model(stream, path, max_words), strict=True), 1):
+        yield word, _finite(vector, path, f"word {number:,}")
 
 
 def _finite(vector: Vector, path: Path, where: str) -> Vector:
