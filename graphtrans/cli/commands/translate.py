@@ -45,7 +45,10 @@ def translate(
     if input_file:
         from graphtrans_loaders.sheets import read_words
 
-        words += [entry.word for entry in read_words(input_file, workspace.reporter)]
+        words += [
+            entry.word
+            for entry in read_words(input_file, workspace.reporter, languages=[workspace.language(source)])
+        ]
     elif not words:
         raise UsageError("There is nothing to translate. Give words, or a file of them with --input.")
     rows = api.translate(
