@@ -18,6 +18,7 @@ from graphtrans.api import (
     score,
     train,
     translate,
+    triangulate,
 )
 from graphtrans.api.handle import Handle
 
@@ -41,6 +42,8 @@ class Workspace(Handle):
     sample = evaluate.sample
     evaluate = evaluate.evaluate
     audit_gaps = gaps.audit_gaps
+    audit_pivots = triangulate.audit_pivots
+    triangulate = triangulate.triangulate
     query = query.query
     info = info.info
     browse = browse.browse
