@@ -7,6 +7,7 @@ from graphtrans.api.align import align
 from graphtrans.api.embed import embed
 from graphtrans.api.handle import Handle
 from graphtrans.api.load import load
+from graphtrans.api.triangulate import triangulate
 from graphtrans.workspace.inputs import INPUT, inputs
 from graphtrans.workspace.manifest import replacing
 from graphtrans_loaders.errors import GraphtransError
@@ -39,6 +40,8 @@ def build_demo(handle: Handle) -> Path:
     for source, target in (("nl", "en"), ("de", "hu")):
         if not handle.snapshot.is_fresh(f"map/{source}-{target}"):
             align(handle, source=source, target=target)
+    if not handle.snapshot.is_fresh("inferred/de-hu"):
+        triangulate(handle, source="de", target="hu", save=True)
     return folder
 
 
