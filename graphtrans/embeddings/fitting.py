@@ -66,7 +66,7 @@ def fit_map(
     if recipe.self_learning:
         with (reporter or Reporter()).task("Self-learning", len(_LEARNING_WORDS)) as advance:
             for words in _LEARNING_WORDS:
-                learnt = _mutual_pairs(space, words)
+                learnt = mutual_pairs(space, words)
                 space = solver.solve(fitted, learnt)
                 advance(1)
     at_1, at_5 = _accuracy(space, tested) if tested else (None, None)
@@ -135,7 +135,7 @@ def _split_as_makrai(seeds: list[Seed]) -> tuple[list[Seed], list[Seed]]:
     return firsts[:cut], [seed for seed in seeds if seed.source in held]
 
 
-def _mutual_pairs(space: Space, words: int) -> Ints:
+def mutual_pairs(space: Space, words: int) -> Ints:
     """Among the commonest words, the rows that are each other's best by CSLS."""
     left, right = (side.project(side.vectors.matrix[:words]) for side in (space.source, space.target))
     forward, forward_cosines = nearest(left, right, CSLS_NEIGHBOURS)

@@ -10,11 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from graphtrans.embeddings.fitting import Fit, Recipe, Seed, fit_map
+from graphtrans.embeddings.arrays import Ints
+from graphtrans.embeddings.fitting import Fit, Recipe, Seed, fit_map, mutual_pairs
 from graphtrans.embeddings.space import Projection, Side, Space
 from graphtrans.embeddings.vectors import Vectors, has_vectors, load_array, open_vectors
 from graphtrans.workspace.snapshot import Snapshot
 from graphtrans_loaders.errors import GraphtransError
+
+_MATCHED_WORDS = 20_000
 
 
 class Map(Space):
@@ -30,6 +33,14 @@ class Map(Space):
         """The pairs that the map was fitted on, without those that self-learning added."""
         seeds = [Seed(*seed) for seed in json.loads((self.folder / "seeds.json").read_bytes())]
         return [seed.reversed() for seed in seeds] if self.is_reversed else seeds
+
+    @cached_property
+    def matches(self) -> Ints:
+        """Source rows, and below them target rows, of the common words that are each other's best."""
+        stored = self.folder / "matches.npy"
+        if not stored.exists():
+            return mutual_pairs(self, _MATCHED_WORDS).T
+        return load_array(stored)[:: -1 if self.is_reversed else 1]
 
     def without(self, words: Collection[str]) -> "Map":
         """Refitted in memory, as if the dictionaries had no entries for these source words."""
@@ -48,6 +59,8 @@ def save_map(folder: Path, fit: Fit, recipe: Recipe) -> dict[str, Any]:
     """Returns what belongs in the part's meta."""
     for side in (fit.space.source, fit.space.target):
         save_side(folder, side)
+    if fit.space.retrieval == "csls":  # the other kinds leave the slow measuring to whoever needs it
+        np.save(folder / "matches.npy", mutual_pairs(fit.space, _MATCHED_WORDS).T)
     (folder / "seeds.json").write_bytes(json.dumps([astuple(seed) for seed in fit.seeds]).encode())
     origins = dict(Counter(seed.origin for seed in fit.seeds))
     return {"recipe": asdict(recipe), "origins": origins, "accuracy": fit.accuracy}
