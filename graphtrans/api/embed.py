@@ -69,6 +69,7 @@ def embed(
     corpus: str | Path | None = None,
     vectors: str | Path | None = None,
     encoder: str | None = None,
+    senses: bool = False,
     by: Unit = "word",
     preset: Preset | None = None,
     dim: int | None = None,
@@ -79,7 +80,8 @@ def embed(
 ) -> Rows[Embedding]:
     """Trains or imports each language's vectors, unless the same call has made them and they are fresh.
 
-    `encoder` adds a pretrained model's vectors for the same words. Alone, it keeps the vectors that are there.
+    `encoder` adds a pretrained model's vectors for the same words, and `senses` adds sense vectors.
+    Alone, they keep the vectors that are there.
     """
     from graphtrans.embeddings.encoder import encoder_part, load_model
     from graphtrans.embeddings.encoding import add_encoder
@@ -88,8 +90,12 @@ def embed(
     codes = list(dict.fromkeys(map(handle.language, [langs] if isinstance(langs, str) else langs)))
     files = [Path(file).expanduser() if file else None for file in (corpus, vectors)]
     request = _Request(files[0], files[1], by, preset, dim, min_count, max_words, epochs, random_seed)
-    _check(request, codes)
-    only_adds = bool(encoder) and request.as_meta().keys() <= {"by", "max_words"}
+    _check(request, codes, senses)
+    only_adds = bool(encoder or senses) and request.as_meta().keys() <= {
+        "by",
+        "max_words",
+        *["random_seed"] * senses,
+    }
     wanted = [lang for lang in codes if not (only_adds and has_vectors(handle.snapshot, lang))]
     _check_text(handle, request, wanted)
     if encoder:
@@ -107,17 +113,20 @@ def embed(
                 handle.reporter.note(
                     f"The encoder is not used for {lang} until you run embed with --encoder again."
                 )
+        if senses:
+            with handle.change() as change:
+                made.append(_described(change, _make_senses(change, lang, random_seed, handle.reporter)))
     return made
 
 
-def _check(request: _Request, langs: list[str]) -> None:
+def _check(request: _Request, langs: list[str], senses: bool) -> None:
     if not langs:
         raise UsageError("Name the languages to embed.")
     if (request.corpus or request.vectors) and len(langs) > 1:
         raise UsageError("A file holds one language. Run embed once for each, with its own file.")
     if request.preset not in (None, "thesis") or request.by not in ("word", "lemma"):
         raise UsageError("The only preset for embed is thesis, and --by is word or lemma.")
-    training = (request.corpus, request.preset, request.dim, request.min_count, request.epochs)
+    training = (request.corpus and not senses, request.preset, request.dim, request.min_count, request.epochs)
     if request.vectors and any(training):
         raise UsageError(
             "--vectors imports; --corpus, --preset, --dim, --min-count and --epochs are for training."
@@ -161,6 +170,29 @@ def _make_vectors(change: Change, lang: str, request: _Request, reporter: Report
     write_vectors(folder, embedded)
     words, dim = embedded.matrix.shape
     change.meta(part).update(words=words, dim=dim, summary=f"{words:,} words, {dim} dimensions, {origin}")
+
+
+def _make_senses(change: Change, lang: str, seed: int | None, reporter: Reporter) -> str:
+    """From the text that the vectors were made from. Returns the part's name."""
+    from graphtrans.embeddings.corpus import dumps
+    from graphtrans.embeddings.senses import has_senses, senses_part
+    from graphtrans.embeddings.senses_building import make_senses
+    from graphtrans.embeddings.vectors import vectors_part
+    from graphtrans_loaders.corpora import read_corpus
+
+    asked = change.meta(vectors_part(lang)).get("request", {})
+    corpus = Path(asked["corpus"]["path"]) if "corpus" in asked else None
+    if has_senses(change, lang):
+        reporter.note(f"The {lang} senses are up to date.")
+    elif corpus.is_file() if corpus else dumps(change, lang):
+        make_senses(change, lang, corpus and read_corpus(corpus, lang, asked["by"], reporter), seed, reporter)
+    else:
+        raise GraphtransError(
+            f"Senses are found in text, and {f'{corpus} is gone' if corpus else f'the workspace has none in {lang}'}. "
+            "The vectors are stored. Run `graphtrans load` on a dump, or repeat their embed command with "
+            "`--corpus FILE --senses`."
+        )
+    return senses_part(lang)
 
 
 def _imported(change: Change, lang: str, path: Path, max_words: int | None, reporter: Reporter) -> Embedded:

@@ -16,6 +16,7 @@ from graphtrans.api import (
     query,
     review,
     score,
+    senses,
     train,
     translate,
     triangulate,
@@ -34,6 +35,7 @@ class Workspace(Handle):
     align = align.align
     train = train.train
     translate = translate.translate
+    senses = senses.senses
     score = score.score
     export = export.export
     import_verdicts = review.import_verdicts

@@ -29,6 +29,9 @@ def embed(
             metavar="MODEL", help="Add a multilingual sentence-transformers model as one more signal."
         ),
     ] = None,
+    senses: Annotated[
+        bool, typer.Option("--senses", help="Add sense vectors, for `senses` and `translate --context`.")
+    ] = False,
     preset: Annotated[
         api.Preset | None, typer.Option(help="The thesis's skip-gram, of 70 dimensions.")
     ] = None,
@@ -50,7 +53,7 @@ def embed(
     workspace = handle(context)
     made = api.embed(
         workspace, comma_list(",".join(langs)), corpus=corpus, vectors=vectors, encoder=encoder, by=by, preset=preset,
-        dim=dim, min_count=min_count, max_words=max_words, epochs=epochs, random_seed=random_seed,
+        senses=senses, dim=dim, min_count=min_count, max_words=max_words, epochs=epochs, random_seed=random_seed,
     )  # fmt: skip
     for embedding in made:
         workspace.reporter.note(f"{embedding.part}: {embedding.summary}")

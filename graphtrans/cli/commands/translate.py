@@ -23,7 +23,17 @@ def translate(
     input_file: Annotated[
         str | None,
         typer.Option(
-            "--input", metavar="FILE", help="One word a line, or a table with a `word` column; - is stdin."
+            "--input",
+            metavar="FILE",
+            help="One word a line, or a table with `word` and maybe `context`; - is stdin.",
+        ),
+    ] = None,
+    text: Annotated[
+        str | None,
+        typer.Option(
+            "--context",
+            metavar="TEXT",
+            help="A sentence with the word, to choose its sense. Needs `embed --senses`.",
         ),
     ] = None,
     method: Annotated[Method, typer.Option(help="`auto` uses all that the workspace has.")] = "auto",
@@ -39,27 +49,29 @@ def translate(
     """Translate words.
 
     Example: graphtrans translate slaap bank --from nl --to en
+
+    In one sense: graphtrans translate bank --from nl --to en --context "de kat ligt op de bank"
     """
     workspace = handle(context)
     words = list(words or [])
+    contexts = [text or ""] * len(words)
     if input_file:
         from graphtrans_loaders.sheets import read_words
 
-        words += [
-            entry.word
-            for entry in read_words(input_file, workspace.reporter, languages=[workspace.language(source)])
-        ]
+        for entry in read_words(input_file, workspace.reporter, languages=[workspace.language(source)]):
+            words.append(entry.word)
+            contexts.append(entry.context or text or "")
     elif not words:
         raise UsageError("There is nothing to translate. Give words, or a file of them with --input.")
     rows = api.translate(
         workspace, words, source=source, target=target, method=method, top=top, preset=preset,
-        neighbours=neighbours, via=comma_list(via),
+        neighbours=neighbours, via=comma_list(via), context=contexts if text is not None or any(contexts) else None,
     )  # fmt: skip
     if output or chosen_format(form, output) != "table":
         emit(rows, api.Translation, form, output)
         return
     reasons = {}
-    if unanswered := [row.source for row in rows if not row.target]:
+    if unanswered := [row.source for row in rows if not (row.target or row.sense)]:
         from graphtrans.api.unanswered import why_unanswered
 
         reasons = why_unanswered(workspace, unanswered, source=source, target=target)
@@ -79,5 +91,6 @@ def _by_sense(rows: list[api.Translation], reasons: dict[str, str]) -> Iterator[
     for senses in groups:
         for i, answers in enumerate(senses.values()):
             for j, row in enumerate(answers):
-                shown = [row.target, row.score] if row.target else [f"no answer: {reasons[row.source]}", None]
+                reason = "nothing translates this sense" if row.sense else reasons.get(row.source)
+                shown = [row.target, row.score] if row.target else [f"no answer: {reason}", None]
                 yield ["" if i or j else row.source, "" if j else row.sense, *shown]
