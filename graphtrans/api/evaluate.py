@@ -115,7 +115,9 @@ def evaluate(
 
         with replacing(Path(report)) as scratch:
             scratch.write_text(report_html(findings, handle.reporter), encoding="utf-8")
-    rows = {name: Rows(getattr(findings, name)) for name in ("accuracy", "steps", "neighbours")}
+    rows: dict[str, Any] = {
+        name: Rows(getattr(findings, name)) for name in ("accuracy", "steps", "neighbours")
+    }
     return Evaluation(**vars(findings) | rows)
 
 

@@ -9,6 +9,7 @@ from graphtrans.embeddings.vectors import has_vectors
 from graphtrans.evaluation.dictionary import WordPair, are_probabilities
 from graphtrans.evaluation.gold import Gold
 from graphtrans.evaluation.metrics import DEPTH
+from graphtrans.graph.dictionaries import DICTIONARIES
 from graphtrans.methods.candidates import Candidate, Pair, Proposals
 from graphtrans.methods.links import has_links
 from graphtrans.methods.routes import has_pivots
@@ -32,7 +33,7 @@ class Run:
 
 
 def usable_methods(pair: Pair) -> list[str]:
-    """All that this workspace can run, the default first."""
+    """All that this workspace can run, the default first. Pivots made of links alone add nothing to direct links."""
     snapshot, linked = pair.snapshot, has_links(pair)
     usable = {
         resolve_method(pair, "auto"): True,
@@ -40,7 +41,7 @@ def usable_methods(pair: Pair) -> list[str]:
         "paths": linked,
         "neighbours": linked and all(has_vectors(snapshot, lang) for lang in (pair.source, pair.target)),
         "map": has_map(snapshot, pair.source, pair.target),
-        "pivot": has_pivots(pair),
+        "pivot": has_pivots(pair) and (DICTIONARIES in snapshot or not linked),
     }
     return [method for method, can in usable.items() if can]
 

@@ -80,7 +80,7 @@ def _random_words(pair: Pair, size: int, seed: int | None) -> dict[str, str]:
             f"The workspace has no text in {pair.source} to take words from. Load its wiki, or run "
             f"`graphtrans embed {pair.source} --corpus FILE`."
         )
-    chosen = {}
+    chosen: dict[str, str] = {}
     for band, start, end in zip(BANDS, (0, *LIMITS), (*LIMITS, None), strict=True):
         own = words[start:end]
         if len(own) < size:

@@ -5,6 +5,7 @@ import warnings
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
 from matplotlib import font_manager, ft2font
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import to_rgba
@@ -20,7 +21,7 @@ SCALE = 2
 
 def to_png(scene: Scene, reporter: Reporter) -> bytes:
     size = round(scene.width * SCALE), round(scene.height * SCALE)
-    renderer = RendererAgg(*size, 72 * SCALE)
+    renderer: Any = RendererAgg(*size, 72 * SCALE)  # type: ignore[no-untyped-call]
     families = _families({letter for s in scene.shapes if isinstance(s, Text) for letter in s.text}, reporter)
     upright = Affine2D().scale(SCALE, -SCALE).translate(0, size[1])
     with warnings.catch_warnings():
@@ -59,7 +60,7 @@ def _families(letters: set[str], reporter: Reporter) -> list[str]:
     return families
 
 
-def _write(renderer: RendererAgg, text: Text, families: list[str]) -> None:
+def _write(renderer: Any, text: Text, families: list[str]) -> None:
     style, content = resolved(text.style), legal(text.text)
     font = font_manager.FontProperties(
         family=families, size=style["font-size"], weight=style.get("font-weight", "normal")
@@ -71,7 +72,7 @@ def _write(renderer: RendererAgg, text: Text, families: list[str]) -> None:
     renderer.draw_text(pen, left, text.y * SCALE, content, font, 0, ismath=False)
 
 
-def _paint(renderer: RendererAgg, shape: Box | Line, upright: Affine2D) -> None:
+def _paint(renderer: Any, shape: Box | Line, upright: Affine2D) -> None:
 
     style = resolved(shape.style)
     path = _line(shape) if isinstance(shape, Line) else _box(shape)
@@ -80,7 +81,7 @@ def _paint(renderer: RendererAgg, shape: Box | Line, upright: Affine2D) -> None:
     renderer.draw_path(_pen(renderer, style, width), path, upright, fill)
 
 
-def _pen(renderer: RendererAgg, style: Style, width: float) -> Any:
+def _pen(renderer: Any, style: Style, width: float) -> Any:
     pen = renderer.new_gc()
     pen.set_foreground(style["stroke"])
     pen.set_linewidth(0 if style["stroke"] == "none" else width)
@@ -107,6 +108,6 @@ def _box(box: Box) -> Path:
     points, codes = [], []
     for turn, centre in enumerate([(right, bottom), (left, bottom), (left, top), (right, top)]):
         arc = Path.arc(90 * turn, 90 * turn + 90)
-        points += list(arc.vertices * radius + centre)
+        points += list(np.asarray(arc.vertices) * radius + centre)
         codes += [Path.LINETO] + [Path.CURVE4] * (len(arc) - 1)
     return Path([*points, points[0]], [Path.MOVETO, *codes[1:], Path.CLOSEPOLY])
