@@ -7,6 +7,9 @@ from graphtrans.graph.tables import WIKIS
 from graphtrans.methods.candidates import Candidate, Pair, Proposals
 from graphtrans_loaders.terms import text_of
 
+_FEW_WORDS = 8000
+"""For more words than this, one query for the whole language is quicker than one for each."""
+
 
 def has_links(pair: Pair) -> bool:
     counts = pair.snapshot.meta(WIKIS)["interwiki"] if WIKIS in pair.snapshot else {}
@@ -23,7 +26,15 @@ def chosen_paths(pair: Pair, words: Sequence[str]) -> dict[str, Row]:
     thesis = pair.preset == "thesis"
     # The thesis's vocabulary kept English words from 20 uses and Dutch ones from 10.
     min_uses = (20 if pair.target == "en" else 10) if thesis else 0
-    rows = pair.graph.rows("links", pair.ids(words), target=pair.target, prose=thesis, min_uses=min_uses)
+    parameters = {"target": pair.target, "prose": thesis, "min_uses": min_uses}
+    if len(words) <= _FEW_WORDS:
+        rows = pair.graph.rows("links", pair.ids(words), **parameters)
+    else:
+        everything = pair.snapshot.cached(
+            ("links", pair.source, pair.target, thesis),
+            lambda: pair.graph.frame("links", pair.source, **parameters).unique("source", keep="first"),
+        )
+        rows = everything.filter(everything["source"].is_in(pair.ids(words))).to_dicts()
     return {text_of(row["source"]): row for row in reversed(rows)}
 
 
