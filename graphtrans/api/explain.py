@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING
 
 from graphtrans.api.handle import Handle
 from graphtrans.api.results import Rows
-from graphtrans.api.translate import Preset
-from graphtrans.api.translate import check_words as check_words
+from graphtrans.api.translate import Preset, check_words
 from graphtrans.evaluation.cases import Case, study
 from graphtrans.evaluation.causes import Failure
 from graphtrans.evaluation.reasons import Answer, Rejected, answers_of, rejected_triangles

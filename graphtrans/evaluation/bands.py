@@ -7,7 +7,7 @@ from graphtrans.embeddings.vectors import has_vectors, open_vectors
 from graphtrans.graph.tables import WIKIS, scan_table
 from graphtrans.methods.candidates import Pair
 
-BANDS = ("top 1,000", "1,000 to 10,000", "10,000 to 100,000", "beyond 100,000")
+BANDS = ("top 1,000", "1,000 to 10,000", "10,000 to 100,000", "rarer or unseen")
 LIMITS = (1_000, 10_000, 100_000)
 
 

@@ -47,14 +47,16 @@ def answers_of(case: Case, top: int) -> list[Answer]:
 
 
 def rejected_triangles(case: Case) -> list[Rejected]:
-    """The nearest misses first."""
+    """The nearest misses first. A pair that links or an entry support does not depend on its triangle."""
     pair = case.pair
     if case.method != "pivot" and not (case.method == "auto" and DICTIONARIES in pair.snapshot):
         return []
     verdicts, rejected = verdicts_of(pair).get(case.word, {}), []
+    supported = {c.target for c in case.candidates if c.paths and not case.routes(c)[0].pivots}
     for candidate in triangles.score_triangles(pair, [case.word]).get(case.word, []):
         verdict = verdicts.get(candidate.target)
-        if not verdict.accepted if verdict else candidate.score < triangles.KEPT_FROM:
+        is_weak = candidate.score < triangles.KEPT_FROM and candidate.target not in supported
+        if not verdict.accepted if verdict else is_weak:
             reason = "you rejected it in a review" if verdict else triangles.why_rejected(candidate.evidence)
             path = " → ".join(stop.label for stop in case.routes(candidate)[0].stops)
             rejected.append(Rejected(candidate.spelling, candidate.score, path, reason))

@@ -9,7 +9,7 @@ from graphtrans.graph.protocol import Row
 from graphtrans.methods.candidates import Candidate, Pair
 
 VECTORS = "vectors"
-SPELLING = "spelling"
+SPELLING = "similar spelling"
 VERDICT = "your verdict"
 
 
@@ -82,7 +82,10 @@ def imagined(*stops: Stop) -> Route:
 def routes_of(pair: Pair, word: str, candidate: Candidate, method: str) -> list[Route]:
     """A candidate's paths, by fewest pivots and then by weight. Without any, the signal that proposed it."""
     start, end = term(pair.source, word), term(pair.target, candidate.target, candidate.spelling)
-    routes = [_route(pair, start, end, row, candidate.score) for row in candidate.paths]
+    is_linked = any("counterpart" in row for row in candidate.paths)
+    # Beside a link path, a triangle that is made of link paths tells nothing new.
+    rows = [row for row in candidate.paths if not (is_linked and row.get("linked") == 2)]
+    routes = [_route(pair, start, end, row, candidate.score) for row in rows]
     routes.sort(key=lambda route: (len(route.pivots), -route.weight))
     return routes or [imagined(start, _signal(candidate, method), end)]
 
@@ -122,7 +125,8 @@ def _middle(pair: Pair, row: Row) -> tuple[list[Stop], list[str], list[int | Non
         )
     names = [row["pivot"]] if "pivot" in row else row["pivots"].split(" > ", 1)
     stops = [term(*name.split(":", 1)) for name in names]
-    remark = ", ".join(filter(None, [row.get("pos"), row.get("sense")]))
+    kept = row.get("sense") and f"keeps the sense {row['sense']}, so it counts four times"
+    remark = ", ".join(filter(None, [row.get("pos"), kept]))
     return stops, ["TRANSLATES"] * (len(stops) + 1), [None] * (len(stops) + 1), remark
 
 

@@ -85,7 +85,7 @@ def _random_words(pair: Pair, size: int, seed: int | None) -> dict[str, str]:
         own = words[start:end]
         if len(own) < size:
             pair.reporter.note(
-                f"The band {band} has only {len(own):,} words that are used {MIN_USES} times or more."
+                f"The band “{band}” has only {len(own):,} words that are used {MIN_USES} times or more."
             )
         chosen |= dict.fromkeys(sorted(chance.sample(own, min(size, len(own)))), band)
     return chosen

@@ -20,7 +20,7 @@ def describe(answer: Answer) -> list[tuple[str, str]]:
     if "verdict" in answer.evidence:
         lines.append(("verdict", "you accepted it in a review"))
     elif answer.signals:
-        lines.append(("signals", signals_text(answer.signals)))
+        lines += [("path", "" if answer.routes else "none"), ("signals", signals_text(answer.signals))]
     elif not answer.routes:
         lines.append(
             ("evidence", ", ".join(f"{name} {value:.3g}" for name, value in answer.evidence.items()))

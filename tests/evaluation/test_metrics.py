@@ -58,7 +58,7 @@ def test_a_dictionary_is_judged_on_known_words_with_ties_kept_whole():
 
 def test_bands_are_the_thesis_s():
     assert [band_at(place) for place in (999, 1000, 99_999, 100_000)] == [
-        "top 1,000", "1,000 to 10,000", "10,000 to 100,000", "beyond 100,000",
+        "top 1,000", "1,000 to 10,000", "10,000 to 100,000", "rarer or unseen",
     ]  # fmt: skip
 
 
