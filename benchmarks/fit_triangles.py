@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import triangle_data as data
+from harness import DATA, print_table
 
 from graphtrans.api.align import align
 from graphtrans.api.handle import Handle
@@ -25,6 +26,7 @@ from graphtrans.ranking.triangles import WEIGHTS, triangle_features
 Examples = dict[str, np.ndarray]
 
 ROWS_A_TASK = 20_000
+MAX_WORDS = 60_000
 RISING = ("walk", "pivots", "pivot_languages", "two_pivot_paths", "otic", "best_pivot", "forward", "backward")
 RISING += ("_share", "_lead", "_part", "_gap", "map_cosine", "map_csls", "spelling_similarity")
 UNUSED = ("same_sense",)
@@ -60,7 +62,7 @@ TASKS = [
 def workspace(name: str, wikipedia: Path | None) -> Handle:
     folder = data.WORK / f"fit-{name}"
     if name == "wikipedia":
-        handle, files = Handle(wikipedia or folder), [] if wikipedia else [data.DATA / "wikipedia"]
+        handle, files = Handle(wikipedia or folder), [] if wikipedia else [DATA / "wikipedia"]
     elif name == "apertium":
         handle, files = Handle(folder), data.apertium_without(*data.APERTIUM_TESTS)
     else:
@@ -75,7 +77,7 @@ def gold_of(task: Task) -> set[tuple[str, str]]:
     if task.workspace == "apertium":
         return data.scorer.read_gold(data.apertium(task.pair))
     if task.workspace == "wikipedia":
-        return data.scorer.read_gold(data.DATA / "gold" / f"{task.pair}.train.tsv")
+        return data.scorer.read_gold(DATA / "gold" / f"{task.pair}.train.tsv")
     return data.sense_gold(*task.pair.split("-"))
 
 
@@ -83,7 +85,7 @@ def examples_of(task: Task, handle: Handle, vectors: Path) -> Examples:
     """The pairs that the gold can judge. A map is seeded by triangles, since the direct pairs are the answers."""
     source, target = data.languages_of(task.pair)
     if task.vectors and not has_map(handle.snapshot, source, target):
-        data.import_vectors(handle, vectors, [source, target])
+        data.import_vectors(handle, vectors, [source, target], MAX_WORDS)
         align(handle, source=source, target=target, seed="triangles")
     pair = handle.pair(source, target, via=tuple(task.via.split()))
     triangles = find_triangles(pair)
@@ -140,10 +142,11 @@ def main() -> None:
     examples = {task.name: cached_examples(task, arguments) for task in TASKS}
     model = fit(list(examples.values()))
     Model(model.trees, {"script": "benchmarks/fit_triangles.py", "fitted on": list(examples)}).write(WEIGHTS)
-    print("| inferred | judged pairs | right | mean probability |\n|---|---|---|---|")
-    for name, features in examples.items():
-        right, expected = features["right"], model.probability(features).mean()
-        print(f"| {name} | {len(right):,} | {right.mean():.3f} | {expected:.3f} |")
+    rows = [
+        [name, len(features["right"]), float(features["right"].mean()), model.probability(features).mean()]
+        for name, features in examples.items()
+    ]
+    print_table(["inferred", "judged pairs", "right", "mean probability"], rows)
 
 
 if __name__ == "__main__":

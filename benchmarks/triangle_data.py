@@ -4,16 +4,16 @@ import importlib.util
 from collections.abc import Iterable
 from pathlib import Path
 
+import harness
 import polars as pl
+from harness import DATA, SHARED
 
 from graphtrans.api.embed import embed
 from graphtrans.api.handle import Handle
 from graphtrans_loaders.languages import language_code
 from graphtrans_loaders.terms import normalise_column
 
-SHARED = Path(__file__).parents[2] / "shared"
-DATA = SHARED / "data"
-WORK = Path(__file__).parent / "work" / "triangulation"
+WORK = harness.WORK / "triangulation"
 
 APERTIUM_TESTS = ("eng-spa", "eng-cat", "fra-spa")
 
@@ -56,7 +56,7 @@ def sense_gold(source: str, target: str) -> set[tuple[str, str]]:
     return set(joined.select(normalise_column(pl.col(lang), lang) for lang in (source, target)).rows())
 
 
-def import_vectors(handle: Handle, folder: Path, langs: Iterable[str]) -> None:
+def import_vectors(handle: Handle, folder: Path, langs: Iterable[str], max_words: int | None = None) -> None:
     for lang in langs:
         if f"vectors/{lang}" not in handle.snapshot:
-            embed(handle, lang, vectors=folder / f"{lang}.bin")
+            embed(handle, lang, vectors=folder / f"{lang}.bin", max_words=max_words)
