@@ -20,6 +20,7 @@ from graphtrans.graph.schema import EDGES, NODES
 from graphtrans.graph.tables import graph_parts
 from graphtrans_loaders.errors import GraphtransError, UsageError
 
+_MANY_ROWS = 20_000_000
 _SCHEMES = [base + security for base in ("bolt", "neo4j") for security in ("", "+s", "+ssc")]
 
 
@@ -76,6 +77,8 @@ def neo4j_stop(handle: Handle) -> bool:
 def neo4j_status(handle: Handle) -> ServerStatus | None:
     """None if the workspace uses no server. A server that is down is an error."""
     address = read_address(handle.path)
+    if not (address and address.local):
+        _note_idle_server(handle)
     return server_status(handle, address) if address else None
 
 
@@ -107,7 +110,12 @@ def neo4j_connect(
     with managing(handle.path), open_client(handle.path, address, handle.reporter) as client:
         load = Load(client, handle.snapshot, replace)
         write_address(handle.path, address)
+        if load.rows > _MANY_ROWS:
+            handle.reporter.note(
+                f"{load.rows:,} rows are to be sent. `graphtrans neo4j dump` is a faster way."
+            )
         load.run(handle.reporter)
+    _note_idle_server(handle)
     return server_status(handle, address)
 
 
@@ -118,8 +126,7 @@ def neo4j_disconnect(handle: Handle) -> str | None:
     if address is None:
         return None
     forget_address(handle.path)
-    if address.local:
-        handle.reporter.note("The workspace's own Neo4j is left running; `graphtrans neo4j stop` stops it.")
+    _note_idle_server(handle)
     return address.uri
 
 
@@ -144,6 +151,13 @@ def _need_graph(handle: Handle) -> None:
         raise GraphtransError(
             f"{handle.path} holds no graph yet. Run `graphtrans load` or `graphtrans demo`."
         )
+
+
+def _note_idle_server(handle: Handle) -> None:
+    from graphtrans.graph.neo4j_local import local_address
+
+    if local_address(handle.path):
+        handle.reporter.note("The workspace's own Neo4j is still running; `graphtrans neo4j stop` stops it.")
 
 
 def _bolt_uri(text: str) -> str:

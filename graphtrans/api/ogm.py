@@ -8,7 +8,6 @@ from graphtrans.api.handle import Handle
 from graphtrans.graph.neo4j_address import known_password, read_address
 from graphtrans.graph.schema import EDGES, NODES
 from graphtrans_loaders.errors import GraphtransError
-from graphtrans_loaders.terms import text_of
 
 try:
     from py2neo import Node, Relationship, Subgraph
@@ -60,14 +59,22 @@ def repository(handle: Handle) -> Repository:
 
 def to_subgraph(graph: nx.DiGraph) -> Subgraph:
     """An explanation's networkx graph, less what is only drawn. It needs no server."""
-    nodes = {}
-    for key, node in graph.nodes(data=True):
-        if node["kind"] in NODES:
-            caption = {"title" if node["kind"] == "Article" else "text": text_of(node["id"])}
-            nodes[key] = Node(node["kind"], id=node["id"], lang=node["lang"], **caption)
+    stored = {
+        key: (node["kind"], node["id"]) for key, node in graph.nodes(data=True) if node["kind"] in NODES
+    }
+    nodes = {identity: _node(*identity) for identity in stored.values()}  # a term may be drawn twice
     edges = [
-        Relationship(nodes[start], edge["type"], nodes[end], **{k: v for k, v in edge.items() if k != "type"})
+        Relationship(nodes[stored[start]], edge["type"], nodes[stored[end]], **_properties(edge))
         for start, end, edge in graph.edges(data=True)
-        if edge["type"] in EDGES and start in nodes and end in nodes
+        if edge["type"] in EDGES and start in stored and end in stored
     ]
     return Subgraph(nodes.values(), edges)
+
+
+def _node(label: str, node_id: str) -> Node:
+    lang, _, text = node_id.partition(":")
+    return Node(label, id=node_id, lang=lang, **{"title" if label == "Article" else "text": text})
+
+
+def _properties(edge: dict[str, object]) -> dict[str, object]:
+    return {name: value for name, value in edge.items() if name != "type"}

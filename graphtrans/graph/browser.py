@@ -23,7 +23,7 @@ def browser_queries() -> dict[str, str]:
     return {file.name.removesuffix(".cypher").partition("-")[2]: file.read_text("utf-8") for file in files}
 
 
-def query_with(name: str, **values: str) -> str:
+def query_with(name: str, **values: str | list[str]) -> str:
     """A Browser query with other values in its first clause, `WITH "nl:slaap" AS word, ...`."""
     lines = browser_queries()[name].splitlines()
     first = next(place for place, line in enumerate(lines) if line.startswith("WITH "))

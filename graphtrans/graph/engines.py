@@ -46,18 +46,14 @@ def _open_neo4j(snapshot: Snapshot, address: Address, engine: str | None, report
 
 
 def refresh_engines(snapshot: Snapshot, engine: str | None, reporter: Reporter) -> None:
-    """Called after each commit, so that the next query need not wait for an index."""
-    address = None if engine == "embedded" else read_address(snapshot.root)
-    if address:
-        try:
+    """Called after each commit. The change stands whatever becomes of the server, so a failure is a note."""
+    try:
+        if engine != "embedded" and (address := read_address(snapshot.root)):
             with managing(snapshot.root):
                 # Another writer may have committed, and loaded the server, while this one waited.
                 _update_neo4j(open_snapshot(snapshot.root), address, reporter)
-            return
-        except GraphtransError as error:
-            reporter.note(f"The workspace is saved, but Neo4j was not brought up to date. {error}")
-    if graph_parts(snapshot):
-        open_embedded(snapshot, reporter).close()
+    except GraphtransError as error:
+        reporter.note(f"The workspace is saved, but Neo4j was not brought up to date. {error}")
 
 
 def _update_neo4j(snapshot: Snapshot, address: Address, reporter: Reporter) -> None:

@@ -29,11 +29,13 @@ def java_command() -> tuple[str, ...]:
     """Java with Neo4j on its class path. The jars are downloaded the first time."""
     try:
         import jdk4py
-        import jgo
+        import jgo.env._builder
     except ImportError as error:
         raise GraphtransError(
             'A local Neo4j needs the neo4j extra. In graphtrans\'s folder, run: pip install ".[neo4j]"'
         ) from error
+    # Otherwise jgo downloads a second JDK, only to sort the jars into modules, which a class path ignores.
+    jgo.env._builder.get_baseline_jar_tool = lambda: None
     try:
         folders = sorted({jar.parent for jar in jgo.build(JARS).all_jars})
     except (OSError, RuntimeError, ValueError) as error:
@@ -54,7 +56,8 @@ def spawn(home: Path, role: str, arguments: Sequence[str]) -> psutil.Popen:
         return psutil.Popen(
             [*java_command(), _TAG + role, "-Dfile.encoding=UTF-8", *arguments],
             cwd=home,
-            env=environment | {"NEO4J_HOME": str(home), "NEO4J_CONF": str(home / "conf")},
+            env=environment
+            | {"LC_ALL": "C.UTF-8", "NEO4J_HOME": str(home), "NEO4J_CONF": str(home / "conf")},
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=subprocess.STDOUT,

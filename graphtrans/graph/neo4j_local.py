@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 
 from graphtrans.graph import neo4j_java as java
-from graphtrans.graph.neo4j_address import Address, neo4j_folder, password_file, write_address
+from graphtrans.graph.neo4j_address import Address, forget_address, neo4j_folder, password_file, write_address
 from graphtrans.graph.neo4j_client import UnreachableError, open_client
 from graphtrans.graph.neo4j_load import Load
 from graphtrans.workspace.snapshot import Snapshot
@@ -57,6 +57,7 @@ def start_local(snapshot: Snapshot, reporter: Reporter) -> Address:
         if not large or load.contents.others:  # an import would wipe what the user has added in Browser
             load.run(reporter)
             return address
+    forget_address(root)  # meanwhile, readers go on with the embedded engine
     stop_local(root)
     (_home(root) / "imported").unlink(missing_ok=True)
     return start_local(snapshot, reporter)

@@ -1,5 +1,6 @@
 """One real Neo4j serves all these tests. Each test first loads the graph that it needs."""
 
+import os
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,9 +9,9 @@ import pytest
 
 from graphtrans.api.handle import Handle
 from graphtrans.api.neo4j import ServerStatus, neo4j_start, neo4j_stop
+from graphtrans.graph import neo4j_java, neo4j_local
 from graphtrans.graph.neo4j_address import known_password, read_address
 from graphtrans.graph.neo4j_client import Client
-from graphtrans.graph.neo4j_java import DownloadError, java_command
 from graphtrans.graph.schema import columns_of
 from graphtrans.graph.tables import write_table
 
@@ -29,11 +30,27 @@ class Server:
 
 
 @pytest.fixture(scope="session")
-def server(demo, tmp_path_factory):
-    try:
-        java_command()
-    except DownloadError as error:
-        pytest.skip(str(error))
+def release():
+    """GRAPHTRANS_TEST_NEO4J=2026.08.1 puts a current release, without Browser, in place of ours."""
+    with pytest.MonkeyPatch.context() as patch:
+        if version := os.environ.get("GRAPHTRANS_TEST_NEO4J"):
+            settings = neo4j_local._settings
+            current = {
+                "db.query.default_language": "CYPHER_25",
+                "dbms.fleet_manager.enabled": "false",
+                "server.fleet_discovery.enabled": "false",
+            }
+            patch.setattr(neo4j_local, "_settings", lambda *ports: settings(*ports) | current)
+            patch.setattr(neo4j_java, "JARS", f"org.neo4j:neo4j:{version}")
+        try:
+            neo4j_java.java_command()
+        except neo4j_java.DownloadError as error:
+            pytest.skip(str(error))
+        yield
+
+
+@pytest.fixture(scope="session")
+def server(release, demo, tmp_path_factory):
     workspace = tmp_path_factory.mktemp("neo4j") / "my démo [1], copied"
     shutil.copytree(demo, workspace)
     with Handle(workspace) as handle:
