@@ -12,7 +12,7 @@ from graphtrans.workspace.inputs import INPUT, inputs
 from graphtrans.workspace.manifest import replacing
 from graphtrans_loaders.errors import GraphtransError
 
-FILES = "files"
+_FILES = "files"
 
 _SEED = 0
 _NOTICE = "README.txt"
@@ -26,7 +26,7 @@ def build_demo(handle: Handle) -> Path:
     """Builds whatever the demo still lacks, and returns the folder of its input files."""
     from graphtrans.api.demo_inputs import CORPUS, demo_inputs
 
-    folder = handle.path / FILES
+    folder = handle.path / _FILES
     texts = {_NOTICE: _NOTICE_TEXT, **demo_inputs()}
     _refuse_other_data(handle, {Path(name).name for name in texts})
     changed = [name for name, text in texts.items() if _write(folder / name, text.encode())]
@@ -37,6 +37,9 @@ def build_demo(handle: Handle) -> Path:
             embed(handle, lang, random_seed=_SEED)
     if CORPUS in changed or not handle.snapshot.is_fresh("vectors/hu"):
         embed(handle, "hu", corpus=folder / CORPUS, random_seed=_SEED)
+    for lang in ("nl", "en"):
+        if not handle.snapshot.is_fresh(f"senses/{lang}"):
+            embed(handle, lang, senses=True)
     for source, target in (("nl", "en"), ("de", "hu")):
         if not handle.snapshot.is_fresh(f"map/{source}-{target}"):
             align(handle, source=source, target=target)
@@ -50,12 +53,12 @@ def _is_loaded(handle: Handle, paths: list[Path]) -> bool:
 
 
 def _refuse_other_data(handle: Handle, ours: set[str]) -> None:
-    snapshot, folder = handle.snapshot, handle.path / FILES
+    snapshot, folder = handle.snapshot, handle.path / _FILES
     notice = folder / _NOTICE
     if notice.is_file() and notice.read_bytes().startswith(b"`graphtrans demo`"):
         others = [name for name in inputs(snapshot) if name.removeprefix(INPUT) not in ours]
     else:
-        others = snapshot.names() or [f"{FILES}/{path.name}" for path in sorted(folder.glob("[!.]*"))]
+        others = snapshot.names() or [f"{_FILES}/{path.name}" for path in sorted(folder.glob("[!.]*"))]
     if others:
         raise GraphtransError(
             f"{handle.path} holds {others[0].removeprefix(INPUT)}, which is not the demo's, so nothing was "

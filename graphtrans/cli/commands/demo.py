@@ -7,7 +7,7 @@ from pathlib import Path
 
 import typer
 
-from graphtrans.api.demo import FILES, build_demo
+from graphtrans.api.demo import build_demo
 from graphtrans.api.handle import Handle
 from graphtrans.cli.main import build_app
 from graphtrans.cli.options import handle
@@ -16,13 +16,32 @@ app = typer.Typer()
 
 _FOLDER = "graphtrans-demo"
 
+_NL_EN, _DE_HU = "--from nl --to en", "--from de --to hu"
+
 _SHOWN = {
-    "Dutch slaap and bank have two meanings each": "translate slaap bank --top 2 --from nl --to en",
+    "Links translate slaap and bank in both their senses; embeddings translate rood, which nobody links": (
+        f"translate slaap bank rood --top 2 {_NL_EN}"
+    ),
+    "One word in two contexts: I take my money to the bank": (
+        f"translate bank --context 'ik breng mijn geld naar de bank' --top 1 {_NL_EN}"
+    ),
+    "The cat lies on the couch": f"translate bank --context 'de kat ligt op de bank' --top 1 {_NL_EN}",
+    "The word lists give Dose - can - konzervdoboz (a tin) and Dose - can - tud (is able); embeddings choose": (
+        f"translate Dose --method pivot {_DE_HU}"
+    ),
 }
 _TO_TRY = {
+    "Why this answer": f"explain slaap {_NL_EN}",
+    "Why links alone turn enige (only) into monotheism, as a drawing": (
+        f"explain enige only --method links --draw DEMO/enige.svg {_NL_EN}"
+    ),
+    "A word's senses": "senses bank --lang nl --to en",
+    "A whole German-Hungarian dictionary": f"triangulate --precision 0.9 --output DEMO/de-hu.tsv {_DE_HU}",
+    "The ambiguous pivots that do it most harm": f"audit pivots {_DE_HU}",
+    "A report with a gallery of failures": f"evaluate DEMO/files/gold-nl-en.tsv --report DEMO/report.html {_NL_EN}",
+    "A dictionary for a spreadsheet": f"export DEMO/nl-en.xlsx {_NL_EN}",
     "What the workspace holds": "info",
-    "The thesis's method, and two of its failures": "translate enige officieel --method links --from nl --to en",
-    "A query from cypher/": "query paths --param term=nl:slaap --param target=en",
+    "The graph in Neo4j Browser (needs the neo4j extra)": "browse slaap",
 }
 
 
@@ -49,8 +68,7 @@ def demo(context: typer.Context) -> None:
 
 
 def _arguments(folder: str, command: str) -> list[str]:
-    words = [word.replace("FILES", str(Path(folder, FILES))) for word in shlex.split(command)]
-    return ["--workspace", folder, *words]
+    return ["--workspace", folder, *(word.replace("DEMO", folder) for word in shlex.split(command))]
 
 
 def _pasteable(arguments: list[str]) -> str:
