@@ -56,7 +56,8 @@ def study(
     ]
     reverse = replace(pair, source=pair.target, target=pair.source)
     back = follow_trails(reverse, [expected[case.word] for case in missed if follows_links])
-    linked = paths.follow(pair, list(dict.fromkeys(case.trail.word for case in missed if case.trail)))
+    forms = list(dict.fromkeys(case.trail.word for case in missed if case.trail))
+    linked = paths.follow(pair, forms) if forms else {}
     uses_vectors = method in ("map", "neighbours") or (
         method == "auto" and has_map(pair.snapshot, pair.source, pair.target)
     )

@@ -200,7 +200,9 @@ def _never_linked(miss: Miss, trail: Trail) -> Failure | None:
     if trail.articles and not trail.is_stray:
         return None
     if trail.links:
-        detail = f"Or hardly ever: “{trail.word}” is a link in only {trail.links:,} of its {trail.uses:,} uses, as an aside."
+        detail = (
+            f"Or hardly ever: only {trail.links:,} of the {trail.uses:,} uses of “{trail.word}” are links."
+        )
     elif trail.uses:
         detail = f"“{trail.word}” is used {trail.uses:,} times, but never as a link."
     else:

@@ -3,6 +3,7 @@ import json
 import subprocess
 import sys
 
+import numpy as np
 import openpyxl
 import pytest
 from wikis import write_dump, write_sitelinks
@@ -211,3 +212,20 @@ def test_links_gives_many_words_the_answers_that_it_gives_few(demo):
         few, many = (chosen_paths(pair, [*words, *(f"x{n}" for n in range(more))]) for more in (0, 10_000))
     assert len(few) > 100
     assert many == few
+
+
+def test_vectors_and_seeds_are_enough(tmp_path):
+    points = np.random.default_rng(0).normal(size=(60, 8))
+    seeds = [(f"nl{n}", f"en{n}") for n in range(60)]
+    (tmp_path / "seeds.tsv").write_text("".join(f"{a}\t{b}\n" for a, b in seeds[:50]), encoding="utf-8")
+    with graphtrans.open(tmp_path / "w") as workspace:
+        for lang in ("nl", "en"):
+            lines = [f"{lang}{n} {' '.join(map(str, point))}\n" for n, point in enumerate(points)]
+            (tmp_path / lang).write_text("".join(["60 8\n", *lines]), encoding="utf-8")
+            workspace.embed(lang, vectors=tmp_path / lang)
+        workspace.align(source="nl", target="en", seed=tmp_path / "seeds.tsv")
+        gold = [*seeds[50:59], ("nl59", "absent")]
+        result = workspace.evaluate(gold, source="nl", target="en", report=tmp_path / "report.html")
+    assert result.methods == ["auto", "map", "copy"]
+    assert result.figure("map", "top 1,000").hit_at_1 == 0.9
+    assert (result.failures[-1].source, result.failures[-1].cause) == ("nl59", "no vector")
