@@ -12,8 +12,9 @@ from graphtrans.methods.spelling import most_alike
 from graphtrans.ranking.lexicon import Words
 from graphtrans.ranking.signals import Signals
 
-NEAREST = {"map": 30, "encoder": 15}
-"""How many candidates a word gets from each space; its lemma gets a third as many."""
+COMMON_WORDS = 25_000
+NEAREST = {"map": 24, "encoder": 12}
+"""How many common words a space proposes. Half as many come from all its words, and for the word's lemma."""
 BY_PATHS = 10
 BY_PIVOTS = 20
 BY_SPELLING = 6
@@ -94,10 +95,11 @@ def _from_spaces(signals: Signals, placed: dict[str, tuple[Placed, Placed]]) -> 
     inflected = np.flatnonzero([a != b for a, b in zip(signals.words, signals.lemmas, strict=True)])
     for name, space in signals.spaces.items():
         words, lemmas = placed[name]
-        by_lemma = np.full((len(signals.words), min(NEAREST[name] // 3, len(space.target.vectors))), -1)
-        by_lemma[inflected] = space.top(lemmas[inflected], by_lemma.shape[1])
+        by_lemma = np.full((len(signals.words), min(NEAREST[name] // 2, len(space.target.vectors))), -1)
+        by_lemma[inflected] = space.top(lemmas[inflected], by_lemma.shape[1], COMMON_WORDS)
         vocabulary = space.target.vectors.words
-        for found in (space.top(words, NEAREST[name]), by_lemma):
+        common, any_word = space.top(words, NEAREST[name], COMMON_WORDS), space.top(words, NEAREST[name] // 2)
+        for found in (common, any_word, by_lemma):
             yield [[vocabulary[row] for row in rows if row >= 0] for rows in found.tolist()]
 
 

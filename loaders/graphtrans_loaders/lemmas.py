@@ -7,15 +7,26 @@ from graphtrans_loaders.terms import normalise
 
 if TYPE_CHECKING:
     from simplemma import Lemmatizer
+    from simplemma.strategies.dictionaries import DictionaryFactory
 
 _SIMPLEMMA_CODES = {"no": "nb", "sr": "hbs", "hr": "hbs", "bs": "hbs", "sh": "hbs", "simple": "en"}
 
 
 @cache
+def _word_lists() -> "DictionaryFactory":
+    """As tries in the user's cache folder, which open in a millisecond where the packed lists take seconds."""
+    from simplemma.strategies.dictionaries import TrieDictionaryFactory
+
+    return TrieDictionaryFactory()
+
+
+@cache
 def _lemmatizer() -> "Lemmatizer":
     from simplemma import Lemmatizer
+    from simplemma.strategies import DefaultStrategy
 
-    return Lemmatizer(cache_max_size=0)
+    strategy = DefaultStrategy(dictionary_factory=_word_lists())
+    return Lemmatizer(cache_max_size=0, lemmatization_strategy=strategy)
 
 
 @lru_cache(maxsize=2**16)
@@ -34,7 +45,7 @@ def listed_lemma(word: str, lang: str) -> str | None:
     from simplemma.strategies import DictionaryLookupStrategy
 
     code = _code(lang)
-    return DictionaryLookupStrategy().get_lemma(word, code) if word and code else None
+    return DictionaryLookupStrategy(_word_lists()).get_lemma(word, code) if word and code else None
 
 
 @cache
