@@ -169,6 +169,7 @@ def test_kaikki(save, read):
         "translations": [
             {"code": "ru", "word": "мо́ре", "sense": "water"},
             {"lang_code": "de", "note": "none"},
+            {"lang_code": "de", "word": "half a pair \ud800"},
         ],
         "senses": [{"glosses": ["A lot."], "translations": [{"lang_code": "nl", "word": "zee"}]}],
     }

@@ -1,6 +1,7 @@
 """kaikki.org's JSONL, which wiktextract makes from any edition of Wiktionary."""
 
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,8 @@ from graphtrans_loaders.dictionaries.sources import LICENCES, wiktionary_languag
 from graphtrans_loaders.errors import InputError
 from graphtrans_loaders.files import blocks
 from graphtrans_loaders.progress import Advance
+
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 def recognise(path: Path, head: bytes) -> DictionaryFile | None:
@@ -43,4 +46,9 @@ def _entries(word: dict[str, Any]) -> Iterator[Entry]:
             if sense == "Translations to be checked":
                 sense = ""
             if source and target and item.get("word"):
-                yield Entry(source, headword, pos, target, item["word"].strip(), pos, sense.strip())
+                yield Entry(source, _text(headword), pos, target, _text(item["word"]), pos, _text(sense))
+
+
+def _text(value: str) -> str:
+    """JSON can spell half of a surrogate pair, which counts as broken UTF-8."""
+    return _SURROGATE.sub("\ufffd", value.strip())
