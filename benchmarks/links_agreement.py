@@ -126,7 +126,7 @@ def compare(lang: str, every: int) -> tuple[int, int, Counter[str], dict[str, li
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--every", type=int, default=11, help="take the pages whose id is a multiple of this")
+    parser.add_argument("--every", type=int, default=29, help="take the pages whose id is a multiple of this")
     parser.add_argument("--examples", type=int, default=0, help="show so many of each kind of difference")
     options = parser.parse_args()
     results = {lang: compare(lang, options.every) for lang in ("en", "fr", "ru")}
