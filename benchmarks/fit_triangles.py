@@ -20,7 +20,7 @@ from graphtrans.api.load import load
 from graphtrans.embeddings.maps import has_map, open_map
 from graphtrans.methods.groups import ranks
 from graphtrans.methods.pivot import RIVALS_SOUGHT, find_triangles
-from graphtrans.ranking.model import Model, fit_model
+from graphtrans.ranking.model import MAX_LEAVES, Model, Tree, fit_model, sigmoid
 from graphtrans.ranking.triangles import WEIGHTS, triangle_features
 
 Examples = dict[str, np.ndarray]
@@ -30,6 +30,8 @@ MAX_WORDS = 60_000
 RISING = ("walk", "pivots", "pivot_languages", "two_pivot_paths", "otic", "best_pivot", "forward", "backward")
 RISING += ("_share", "_lead", "_part", "_gap", "map_cosine", "map_csls", "spelling_similarity")
 UNUSED = ("same_sense",)
+GAPS = ("map_source_gap", "map_target_gap")
+STEP = 0.07
 
 
 @dataclass(frozen=True)
@@ -129,9 +131,31 @@ def fit(tasks: list[Examples]) -> Model:
     }
     right = columns.pop("right") > 0
     monotone = {name: 1 for name in columns if name.endswith(RISING) and name != "word_count_gap"}
-    return fit_model(
-        columns, right, monotone=monotone, trees=150, leaves=16, learning_rate=0.12, feature_fraction=0.5
-    )
+    settings = {"monotone": monotone, "leaves": 16, "learning_rate": 0.12, "feature_fraction": 0.5}
+    return fit_model(columns, right, start=map_slope(columns, right), trees=150, **settings)
+
+
+def map_slope(columns: Examples, right: np.ndarray) -> Model:
+    """Log odds that fall in a straight line with the map's gaps, by logistic regression on the walk and them.
+
+    Trees alone stay flat past the gaps that they have seen, and a better map than these gives wider ones.
+    """
+    mapped = ~np.isnan(columns["map_cosine"])
+    gap = sum(np.minimum(columns[name][mapped], 0) for name in GAPS)
+    x = np.column_stack([gap, np.log(columns["walk"][mapped]), np.ones(len(gap))])
+    weights = np.zeros(3)
+    for _ in range(8):  # Newton's method
+        p = sigmoid(x @ weights)
+        weights += np.linalg.solve(x.T * (p * (1 - p)) @ x, x.T @ (right[mapped] - p))
+    return Model([staircase(name, float(weights[0])) for name in GAPS])
+
+
+def staircase(feature: str, slope: float) -> Tree:
+    """A line below zero as a tree. A word without a vector is at the top."""
+    tree: Tree = round(-slope * STEP * (MAX_LEAVES - 1), 3)
+    for step in range(MAX_LEAVES - 2, -1, -1):
+        tree = [feature, round(-STEP * (step + 0.5), 3), "high", 0.0, tree, round(-slope * STEP * step, 3)]
+    return tree
 
 
 def main() -> None:

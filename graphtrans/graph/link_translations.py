@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from graphtrans.graph.dictionaries import DICTIONARIES, LINKS, both_directions, with_translation_counts
 from graphtrans.graph.embedded import open_embedded
-from graphtrans.graph.tables import WIKIS, write_table
+from graphtrans.graph.tables import WIKIS, scan_table, write_table
 from graphtrans.workspace.change import Change
 from graphtrans.workspace.snapshot import Snapshot
 from graphtrans_loaders.progress import Reporter
@@ -26,8 +26,11 @@ MIN_WEIGHT = 0.05
 def derive_link_translations(change: Change, reporter: Reporter) -> None:
     """Brings the part up to date. It holds only the pairs of wikis that a third language touches."""
     wanted = _possible_legs(change)
-    if change.is_fresh(LINK_TRANSLATIONS) and list(change.meta(LINK_TRANSLATIONS)["pairs"]) == wanted:
-        return
+    needs = [WIKIS, DICTIONARIES] if _listed(change).intersection(wanted) else [WIKIS]
+    if change.is_fresh(LINK_TRANSLATIONS):
+        part = change.manifest.parts[LINK_TRANSLATIONS]
+        if (list(part.meta["pairs"]), list(part.needs)) == (wanted, needs):
+            return
     change.remove(LINK_TRANSLATIONS)
     if not wanted:
         return
@@ -40,7 +43,10 @@ def derive_link_translations(change: Change, reporter: Reporter) -> None:
             source, target = languages.split()
             least = {"source_uses": _min_uses(change, source), "target_uses": _min_uses(change, target)}
             paths = graph.frame("link_legs", source, target=target, max_rank=BEST_FEW, **least)
-            found[languages] = _as_entries(_best_pairs(paths), source, target)
+            pairs = _best_pairs(paths)
+            if languages in _listed(change):
+                pairs = _unlisted(change, pairs, target)
+            found[languages] = _as_entries(pairs, source, target)
             advance(1)
     counts = {languages: len(pairs) for languages, pairs in found.items()}
     meta = {
@@ -48,19 +54,15 @@ def derive_link_translations(change: Change, reporter: Reporter) -> None:
         "pairs": counts,
         "summary": f"{sum(counts.values()):,} pairs from link paths, as legs of triangles",
     }
-    folder = change.create(LINK_TRANSLATIONS, meta, needs=[WIKIS])
+    folder = change.create(LINK_TRANSLATIONS, meta, needs)
     for languages, pairs in found.items():
         write_table(folder, "TRANSLATES", both_directions(pairs.lazy()), languages.replace(" ", "."))
 
 
-def joined_languages(snapshot: Snapshot) -> set[frozenset[str]]:
-    """The pairs of languages that TRANSLATES edges join."""
-    return {
-        frozenset(languages.split())
-        for part in filter(snapshot.is_fresh, (DICTIONARIES, LINK_TRANSLATIONS))
-        for languages, count in snapshot.meta(part)["pairs"].items()
-        if count
-    }
+def joined_languages(snapshot: Snapshot, part: str) -> set[frozenset[str]]:
+    """The pairs of languages that the TRANSLATES edges of this part, or of the dictionaries, join."""
+    counts = snapshot.meta(part)["pairs"] if snapshot.is_fresh(part) else {}
+    return {frozenset(languages.split()) for languages, count in counts.items() if count}
 
 
 def _possible_legs(snapshot: Snapshot) -> list[str]:
@@ -70,9 +72,12 @@ def _possible_legs(snapshot: Snapshot) -> list[str]:
         for languages, count in sorted(interwiki.items())
         if count and any(_min_uses(snapshot, lang) for lang in languages.split())
     ]
-    listed = snapshot.meta(DICTIONARIES)["pairs"] if DICTIONARIES in snapshot else {}
-    joined = [set(languages.split()) for languages in (*linked, *listed)]
+    joined = [set(languages.split()) for languages in (*linked, *_listed(snapshot))]
     return [pair for pair in linked if any(len(other & set(pair.split())) == 1 for other in joined)]
+
+
+def _listed(snapshot: Snapshot) -> set[str]:
+    return set(snapshot.meta(DICTIONARIES)["pairs"] if DICTIONARIES in snapshot else ())
 
 
 def _min_uses(snapshot: Snapshot, lang: str) -> int:
@@ -98,6 +103,15 @@ def _best_pairs(paths: pl.DataFrame) -> pl.DataFrame:
         .filter(place.over("source") < BEST_FEW, place.over("target") < BEST_FEW)
         .collect()
     )
+
+
+def _unlisted(snapshot: Snapshot, pairs: pl.DataFrame, target: str) -> pl.DataFrame:
+    """A pair that a dictionary has already would be walked twice."""
+    import polars as pl
+
+    entries = scan_table(snapshot, "TRANSLATES", [DICTIONARIES]).filter(lang=target)
+    listed = entries.select(source="start", target=pl.col("end").str.strip_prefix(f"{target}:"))
+    return pairs.join(listed.collect(), on=["source", "target"], how="anti", maintain_order="left")
 
 
 def _as_entries(pairs: pl.DataFrame, source: str, target: str) -> pl.DataFrame:

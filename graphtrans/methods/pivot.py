@@ -55,7 +55,7 @@ class Triangles:
             "best_pivot": maxima(self.one_at, np.sqrt(one["forward"] * one["backward"]), size),
             "same_pos": maxima(self.one_at, one["pos"] != "", size),
             "proper_noun": maxima(self.one_at, one["pos"] == "PROPN", size),
-            "same_sense": maxima(self.one_at, (one["sense"] != "") & (one["linked"] == 0), size),
+            "same_sense": maxima(self.one_at, _sense_agreement(one), size),
             "linked_legs": -maxima(self.one_at, -one["linked"], size),
         }
         for way in ("forward", "backward"):
@@ -161,6 +161,19 @@ def triangle_pairs(pair: Pair) -> list[tuple[str, str]]:
         sure &= ~(best_of_others(at, walk) >= walk)
     order = np.flatnonzero(sure)[np.argsort(-walk[sure], kind="stable")]
     return list(zip(triangles.sources[order], triangles.targets[order], strict=True))
+
+
+def _sense_agreement(paths: Columns) -> Array:
+    """1 for a path that keeps its pivot's sense, -1 for one that changes it, 0 if the dictionaries cannot tell.
+
+    Two dictionaries may word one sense differently, so it has changed only if a leg keeps it on another path.
+    """
+    listed = paths["linked"] == 0
+    kept, comparable = listed & (paths["sense"] != ""), np.zeros(len(listed), bool)
+    for end in ("source", "target") if kept.any() else ():
+        leg = numbered(zip(paths[end], paths["pivot"], strict=True))[1]
+        comparable |= maxima(leg, kept)[leg] > 0
+    return np.where(kept, 1.0, -1.0 * (comparable & listed & (paths["glossed"] > 0)))
 
 
 def _in_order(words: Array) -> tuple[Array, Array]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 
@@ -23,6 +24,7 @@ _ONE = {
     "pivot": object,
     "pos": object,
     "sense": object,
+    "glossed": int,
     "linked": int,
     "source_pivots": int,
     "target_pivots": int,
@@ -95,10 +97,19 @@ def _texts(ids: Array, lang: str) -> Array:
 
 
 def _on_routes(pair: Pair) -> dict[str, list[str]]:
-    joined, allowed = joined_languages(pair.snapshot), _allowed(pair)
+    """Two legs of links in a row are no route of their own where one leg joins the same languages."""
+    listed, linked = (joined_languages(pair.snapshot, part) for part in (DICTIONARIES, LINK_TRANSLATIONS))
+    joined, only_linked, allowed = listed | linked, linked - listed, _allowed(pair)
     first, last = ({lang for lang in allowed if {end, lang} in joined} for end in (pair.source, pair.target))
+
+    def is_detour(start: str, middle: str, end: str) -> bool:
+        return {start, middle} in only_linked and {middle, end} in only_linked and {start, end} in joined
+
     chains = [
-        both for both in joined if both <= allowed and any(x in first and both - {x} <= last for x in both)
+        (p, q)
+        for both in joined
+        for p, q in permutations(both)
+        if p in first and q in last and not is_detour(pair.source, p, q) and not is_detour(p, q, pair.target)
     ]
     return {"one_pivot": sorted(first & last), "two_pivots": sorted(set().union(*chains))}
 

@@ -30,7 +30,6 @@ _REASONS = {
     "map": "the two words are far apart under the map",
     "rivals": "other pairs of these words have stronger paths",
     "pivots": "its pivots are few or ambiguous",
-    "spelling": "the two words are spelled unlike each other",
 }
 
 T = TypeVar("T")
@@ -73,7 +72,7 @@ def judge_triangles(pair: Pair, words: Sequence[str] | None = None) -> Judged:
 
 def triangle_contributions(evidence: Mapping[str, float]) -> dict[str, float]:
     """What each kind of evidence added to a candidate's log odds. With `base` they sum to it."""
-    added = dict.fromkeys(["base", *_REASONS], 0.0)
+    added = dict.fromkeys(["base", *_REASONS, "spelling"], 0.0)
     trust = evidence.get("map_trust", 0.0)
     for share, row in ((trust, evidence), (1 - trust, _without_map(evidence))):
         for name, value in triangle_model().contributions(row).items():
@@ -82,7 +81,7 @@ def triangle_contributions(evidence: Mapping[str, float]) -> dict[str, float]:
 
 
 def why_rejected(evidence: Mapping[str, float]) -> str:
-    """The evidence that spoke most against a candidate."""
+    """The evidence that spoke most against a candidate. Unlike spelling is normal, and so no reason."""
     added = triangle_contributions(evidence)
     return _REASONS[min(_REASONS, key=added.__getitem__)]
 
@@ -141,6 +140,7 @@ def _against_rivals(features: dict[str, Array], at: Array, way: str) -> dict[str
 
 
 def _spelling(triangles: Triangles) -> dict[str, Array]:
+    """The similarities have a floor, below which one differs from another only by chance."""
     from anyascii import anyascii
     from rapidfuzz.distance import Indel, JaroWinkler
     from rapidfuzz.process import cpdist
@@ -150,8 +150,8 @@ def _spelling(triangles: Triangles) -> dict[str, Array]:
     letters = [np.array([len(word) for word in words], float)[at] for words, at in ends]
     spaces = [np.array([word.count(" ") for word in words], float)[at] for words, at in ends]
     return {
-        "spelling_similarity": cpdist(*plain, scorer=Indel.normalized_similarity),
-        "spelling_start": cpdist(*plain, scorer=JaroWinkler.normalized_similarity),
+        "spelling_similarity": cpdist(*plain, scorer=Indel.normalized_similarity).clip(0.4),
+        "spelling_start": cpdist(*plain, scorer=JaroWinkler.normalized_similarity).clip(0.6),
         "shorter_length": np.minimum(*letters),
         "length_ratio": np.minimum(*letters) / np.maximum(*letters),
         "word_count_gap": np.abs(spaces[0] - spaces[1]),
@@ -165,6 +165,8 @@ def _map(triangles: Triangles, space: Space) -> dict[str, Array]:
     return {
         "map_cosine": scores.cosine,
         "map_csls": scores.csls,
+        "map_source_best": scores.source_best,
+        "map_target_best": scores.target_best,
         "map_source_gap": scores.csls - scores.source_best,
         "map_target_gap": scores.csls - scores.target_best,
     }
