@@ -11,7 +11,7 @@ import numpy as np
 
 from graphtrans.embeddings.arrays import Floats
 from graphtrans.embeddings.maps import load_side
-from graphtrans.embeddings.space import Space
+from graphtrans.embeddings.space import Side, Space
 from graphtrans.embeddings.vectors import Vectors
 from graphtrans.workspace.snapshot import Snapshot
 from graphtrans_loaders.errors import GraphtransError
@@ -79,7 +79,8 @@ def open_encoder(snapshot: Snapshot, source: str, target: str) -> Space:
             f"Run `graphtrans embed {source} {target} --encoder MODEL`."
         )
     folder = snapshot.folder(pair_part(source, target))
-    return snapshot.cached(
-        ("encoder", source, target),
-        lambda: Space(*(load_side(folder, encoded_vectors(snapshot, lang)) for lang in (source, target))),
-    )
+
+    def side(lang: str) -> Side:
+        return load_side(folder, encoded_vectors(snapshot, lang))
+
+    return snapshot.cached(("encoder", source, target), lambda: Space(side(source), side(target)))

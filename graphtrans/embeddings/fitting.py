@@ -61,7 +61,7 @@ def fit_map(
     is_makrai = recipe.preset == "makrai"
     fitted, tested = _split_as_makrai(seeds) if is_makrai else _split(seeds)
     solver = _Solver(source, target, recipe)
-    learnt = np.empty((0, 2), np.int64)
+    learnt: Ints = np.empty((0, 2), np.int64)
     space = solver.solve(fitted, learnt)
     if recipe.self_learning:
         with (reporter or Reporter()).task("Self-learning", len(_LEARNING_WORDS)) as advance:

@@ -106,7 +106,7 @@ class Side:
             return np.asarray(self.stored[0])
         matrix, project = self.vectors.matrix, self.project
         parts = [lengths((matrix[block] - project.mean) @ project.matrix) for block in blocks(*matrix.shape)]
-        return 1 / np.maximum(np.concatenate(parts), np.float32(1e-12))
+        return np.asarray(1 / np.maximum(np.concatenate(parts), np.float32(1e-12)))
 
     def radii_of(self, rows: Ints) -> Floats:
         if self.stored is not None:
@@ -155,7 +155,7 @@ class Space:
             cosines = values + shift[rows]
         else:
             rows, cosines = self._reranked(points, k, among)
-        return np.where(points.any(axis=1)[:, None], rows, -1), cosines
+        return np.where(points.any(axis=1, keepdims=True), rows, -1), cosines
 
     def _reranked(self, points: Floats, k: int, among: int | None) -> tuple[Ints, Floats]:
         """Corrects the order of the nearest few, which is much cheaper than measuring every target."""

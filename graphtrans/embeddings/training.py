@@ -50,7 +50,8 @@ def settings_for(tokens: int, lang: str, preset: str | None, **chosen: int | Non
         settings = Settings(192, 3 if tokens < 12_000_000 else 5, _MAX_WORDS, epochs)
     else:
         settings = Settings(300, 10, _MAX_WORDS, epochs=2 if tokens < 500_000_000 else 1, sample=3e-5)
-    return replace(settings, **{name: value for name, value in chosen.items() if value is not None})
+    given: dict[str, Any] = {name: value for name, value in chosen.items() if value is not None}
+    return replace(settings, **given)
 
 
 class _OwnPieces(FastTextKeyedVectors):  # type: ignore[misc]

@@ -75,8 +75,8 @@ class Vectors:
         """A unit vector a word, or zeros. With `guess`, an unknown word's comes from its pieces or lemma."""
         rows = self.rows(words)
         found: Floats = self.matrix[rows] * (rows >= 0)[:, None]
-        unknown = np.flatnonzero(rows < 0)
-        if guess and len(unknown):
+        unknown = np.flatnonzero(rows < 0).tolist()
+        if guess and unknown:
             found[unknown] = self._guess([words[index] for index in unknown])
         return found
 
