@@ -21,16 +21,17 @@ def write_dump(snapshot: Snapshot, folder: Path, reporter: Reporter) -> list[str
     shares = shares_of(snapshot)
     for name in FILES.values():  # so that a dump which is cut off lacks its marker, and cannot be imported
         (folder / name).unlink(missing_ok=True)
+    # Current releases refuse a bare file name, hence each "./".
     arguments = ["database", "import", "full", "neo4j", "--bad-tolerance=0"]
     with reporter.task("Writing the import files", sum(share.size for share in shares)) as advance:
         for table in dict.fromkeys(share.table for share in shares):
             mine = [share for share in shares if share.table == table]
             _write(pl.concat(map(_with_header, mine)), folder / FILES[table])
-            arguments.append(f"--{'nodes' if table in NODES else 'relationships'}={table}={FILES[table]}")
+            arguments.append(f"--{'nodes' if table in NODES else 'relationships'}={table}=./{FILES[table]}")
             advance(sum(share.size for share in mine))
     marker = Marker(snapshot.manifest.id, {(share.table, share.key): share.size for share in shares})
     _write(pl.LazyFrame({f"id:ID({LABEL})": ["marker"], "state": [marker.text()]}), folder / FILES[LABEL])
-    arguments.append(f"--nodes={LABEL}={FILES[LABEL]}")
+    arguments.append(f"--nodes={LABEL}=./{FILES[LABEL]}")
     if any(map(_has_line_breaks, shares)):  # the importer then reads on one thread
         arguments.append("--multiline-fields=true")
     return arguments

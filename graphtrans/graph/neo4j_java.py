@@ -1,6 +1,7 @@
 """Runs Neo4j's Java programs from the `neo4j` extra's packages, and finds them again."""
 
 import os
+import re
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -104,5 +105,5 @@ def last_words(home: Path) -> str:
     """The likeliest cause of a failure, from the logs, and where to read more."""
     logs = [path for path in (home / "logs" / "neo4j.log", home / "output.log") if path.exists()]
     lines = [line for log in logs for line in log.read_text("utf-8", "replace").splitlines()]
-    causes = [line for line in lines if line.startswith("Caused by") or "Error" in line or " ERROR " in line]
+    causes = [line for line in lines if re.search("^Caused by|Error|ERROR|Unable|[Nn]o space", line)]
     return f"{causes[-1].strip() if causes else ''} See {' and '.join(map(str, logs))}.".strip()

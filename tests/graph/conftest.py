@@ -42,6 +42,7 @@ def release():
             }
             patch.setattr(neo4j_local, "_settings", lambda *ports: settings(*ports) | current)
             patch.setattr(neo4j_java, "JARS", f"org.neo4j:neo4j:{version}")
+            patch.setattr(neo4j_java, "SERVER", "org.neo4j.server.Neo4jCommunity")
         try:
             neo4j_java.java_command()
         except neo4j_java.DownloadError as error:
