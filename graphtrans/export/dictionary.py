@@ -1,12 +1,36 @@
 """A finished dictionary, as every format's writer takes it."""
 
+from array import array
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Literal
 
 from graphtrans_loaders.languages import language_name
 
 Status = Literal["accepted", "listed", "machine"]
 """A person accepted the pair, a loaded dictionary has it, or neither."""
+
+
+class Evidence(Mapping[str, float]):
+    """The ranker's hundred numbers for a pair, in a tenth of a dict's memory."""
+
+    def __init__(self, values: Mapping[str, float]) -> None:
+        self._places, self._values = _places(tuple(values)), array("f", values.values())
+
+    def __getitem__(self, name: str) -> float:
+        return self._values[self._places[name]]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._places)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+
+@lru_cache(maxsize=4096)
+def _places(names: tuple[str, ...]) -> dict[str, int]:
+    return {name: place for place, name in enumerate(names)}
 
 
 @dataclass(slots=True)
@@ -20,7 +44,7 @@ class Equivalent:
     """The headword's Universal POS in this sense; empty if no dictionary gives it."""
     context: str = ""
     """In a glossary, a sentence of the document that has this sense."""
-    evidence: dict[str, float] = field(default_factory=dict, repr=False)
+    evidence: Mapping[str, float] = field(default_factory=dict, repr=False)
     paths: list[dict[str, Any]] = field(default_factory=list, repr=False)
 
 

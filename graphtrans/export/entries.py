@@ -2,27 +2,23 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
-from graphtrans.export.dictionary import Entry, Equivalent, Status
+from graphtrans.export.dictionary import Entry
+from graphtrans.export.equivalents import Chooser
+from graphtrans.export.glossary import Use, senses_used
 from graphtrans.export.headwords import Headword
 from graphtrans.export.lexicon import CAPITALISED_NOUNS, Lexicon
-from graphtrans.export.pooling import is_listed, pooled, voters
-from graphtrans.methods.candidates import Candidate, Pair
+from graphtrans.export.pooling import pooled, voters
+from graphtrans.methods.candidates import Candidate, Pair, Proposals
 from graphtrans.ranking.ranker import propose
 from graphtrans.ranking.verdicts import overrule, verdicts_of
 from graphtrans.workspace.verdicts import Verdicts
-from graphtrans_loaders.terms import normalise
-
-MIN_SCORE = 0.1
-MOST_TRANSLATIONS = 5
-"""Both apply to machine-made pairs only."""
 
 _HEADWORDS_A_BATCH = 1000
 _COMMON_WORDS = 400_000
-_PATHS_KEPT = 3
 
 
 @dataclass(frozen=True)
@@ -58,20 +54,25 @@ class Compiler:
         waiting, left = iter(wanted), min(most or len(wanted), len(wanted))
         with self.pair.reporter.task("Translating", left) as advance:
             while batch := list(islice(waiting, min(left, _HEADWORDS_A_BATCH))):
-                weights = [voters(headword, self.sources) for headword in batch]
-                proposals = propose(self.pair, list({form: 0 for own in weights for form in own}))
-                proposals = {word: self._unrejected(word, own) for word, own in proposals.items()}
-                found = {
-                    h.word: self._unrejected(h.word, pooled(h.word, own, proposals, self.targets))
-                    for h, own in zip(batch, weights, strict=True)
-                }
-                found = overrule(self.pair, list(found), found)
-                done = [
-                    self._entry(h, found[h.word]) for h in batch if self._is_wanted(h.word, found[h.word])
+                found = self._candidates(batch)
+                batch = [
+                    headword for headword in batch if self._is_wanted(headword.word, found[headword.word])
                 ]
+                uses = senses_used(self.pair, batch)
+                done = [self._entry(h, found[h.word], uses.get(h.word, [])) for h in batch]
                 yield from done
                 left -= len(done)
                 advance(len(done))
+
+    def _candidates(self, batch: list[Headword]) -> Proposals:
+        weights = {headword.word: voters(headword, self.sources) for headword in batch}
+        proposals = propose(self.pair, list(dict.fromkeys(chain(*weights.values()))))
+        proposals = {form: self._unrejected(form, own) for form, own in proposals.items()}
+        found = {
+            word: self._unrejected(word, pooled(word, own, proposals, self.targets))
+            for word, own in weights.items()
+        }
+        return overrule(self.pair, list(found), found)
 
     def _unrejected(self, word: str, candidates: list[Candidate]) -> list[Candidate]:
         """Who rejects cat does not want cats in its place."""
@@ -103,62 +104,36 @@ class Compiler:
             is_name = False
         return not is_name and not re.search(r"\d", best)
 
-    def _entry(self, headword: Headword, candidates: list[Candidate]) -> Entry:
+    def _entry(self, headword: Headword, candidates: list[Candidate], uses: list[Use]) -> Entry:
         word, lexicon = headword.word, self.sources
-        translations = [self._equivalent(word, c) for c in self._worth_showing(word, candidates)]
+        chooser = Chooser(lexicon, self.targets, self.names, self.evidence)
+        if uses:
+            used = [
+                t
+                for use in uses
+                for t in chooser.translations(word, self._as_used(word, candidates, use), use.sentence)
+            ]
+            translations = list({t.target: t for t in sorted(used, key=lambda t: t.score)}.values())
+            translations.sort(key=lambda t: -t.score)
+        else:
+            translations = chooser.translations(word, candidates)
         spelling = lexicon.spelling(word)
         forms = [form for form in headword.forms if form != word]
         if spelling[:1].isupper():
             forms = [form[:1].upper() + form[1:] for form in forms]
         return Entry(spelling, translations, forms, sum(lexicon[form].uses for form in headword.forms))
 
-    def _worth_showing(self, word: str, candidates: list[Candidate]) -> list[Candidate]:
-        return [
-            candidate
-            for place, candidate in enumerate(candidates)
-            if _status(word, candidate) != "machine"
-            or (
-                place < MOST_TRANSLATIONS
-                and candidate.score >= MIN_SCORE
-                and (self.names or not re.search(r"\d", candidate.target))
-            )
-        ]
-
-    def _equivalent(self, word: str, candidate: Candidate) -> Equivalent:
-        tags = [path["pos"] for path in candidate.paths if path.get("pos")] or self.sources[word].pos.split()
-        pos = tags[0] if len(set(tags)) == 1 or any(path.get("pos") for path in candidate.paths) else ""
-        found = Equivalent(
-            candidate.spelling, candidate.score, _status(word, candidate), self._sense(word, candidate), pos
-        )
-        if self.evidence:
-            return replace(found, evidence=candidate.evidence, paths=candidate.paths[:_PATHS_KEPT])
-        return found
-
-    def _sense(self, word: str, candidate: Candidate) -> str:
-        """An article names a sense only if one of the two words names it: Armée rouge is no sense of rouge."""
-        for path in candidate.paths:
-            if path.get("article") == candidate.sense:
-                names = (
-                    article_name(path["article"], self.pair.source),
-                    article_name(path["counterpart"], self.pair.target),
-                )
-                fits = (
-                    self.sources.headword(names[0]) == word
-                    or self.targets.headword(names[1]) == candidate.target
-                )
-                return candidate.sense if fits else ""
-        return candidate.sense
+    def _as_used(self, word: str, usual: list[Candidate], use: Use) -> list[Candidate]:
+        """An accepted translation of another sense does not belong here; one without a known sense does."""
+        if use.candidates is None:
+            return [c for c in usual if c.sense == usual[0].sense or not _has_article(c)]
+        own = self._unrejected(word, pooled(word, {use.form: 1}, {use.form: use.candidates}, self.targets))
+        targets = {candidate.target for candidate in own}
+        accepted = {
+            c.target: c for c in usual if "verdict" in c.evidence and (c.target in targets or not c.sense)
+        }
+        return [*accepted.values(), *(c for c in own if c.target not in accepted)]
 
 
-def article_name(title: str, lang: str) -> str:
-    return normalise(re.sub(r"(.) \([^()]*\)$", r"\1", title), lang)
-
-
-def _status(word: str, candidate: Candidate) -> Status:
-    return (
-        "accepted"
-        if "verdict" in candidate.evidence
-        else "listed"
-        if is_listed(word, candidate)
-        else "machine"
-    )
+def _has_article(candidate: Candidate) -> bool:
+    return any(path.get("article") == candidate.sense for path in candidate.paths)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from graphtrans.export.credits import sources_of
 from graphtrans.export.dictionary import Dictionary, Entry
-from graphtrans.export.entries import article_name
+from graphtrans.export.equivalents import article_name
 from graphtrans.export.usage import read_redirects
 from graphtrans.methods.candidates import Pair
 from graphtrans.methods.direct import direct_pairs

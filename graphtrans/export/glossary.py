@@ -2,17 +2,61 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
+from graphtrans.embeddings.senses import has_senses, open_senses
+from graphtrans.export.headwords import Headword
 from graphtrans.export.lexicon import Lexicon
+from graphtrans.methods.candidates import Candidate, Pair
+from graphtrans.ranking.by_sense import in_context
 from graphtrans_loaders.limits import MAX_TERM_LENGTH
 from graphtrans_loaders.tokens import tokenise
 
 _LONGEST_PHRASE = 6
+_SENTENCES_A_TERM = 30
 _LONGEST_CONTEXT = 400
 _SENTENCE_END = re.compile(r"(?<=\w\w[.!?…؟։።।])\s+|(?<=[。！？])|\n\s*\n")
 _CLOSED_CLASSES = frozenset({"ADP", "CCONJ", "DET", "PART", "PRON", "SCONJ"})
 _FUNCTION_WORDS_SHARE = 0.45
 """The commonest words that make up this share of all text are function words, unless people link them."""
+
+
+@dataclass(frozen=True)
+class Use:
+    """A sense in which the document uses a headword, by its first sentence with that sense."""
+
+    form: str
+    sentence: str
+    candidates: list[Candidate] | None = None
+    """None if the sentence chose no sense, so that the commonest one stands."""
+
+
+def senses_used(pair: Pair, headwords: list[Headword]) -> dict[str, list[Use]]:
+    found = {h.word: [Use(*h.contexts[0])] for h in headwords if h.contexts}
+    if not found:
+        return {}
+    if not has_senses(pair.snapshot, pair.source):
+        pair.reporter.note(
+            f"There are no sense vectors for {pair.source}, so each term gets its commonest sense, whatever its "
+            f"context. Run `graphtrans embed {pair.source} --senses`."
+        )
+        return found
+    senses = open_senses(pair.snapshot, pair.source)
+    cases = [
+        (headword.word, case)
+        for headword in headwords
+        for case in _spread(list(dict.fromkeys(headword.contexts)))
+        if len(senses.of(senses.form_with_senses(case[0]))) > 1
+    ]
+    chosen: dict[str, dict[str, Use]] = {}
+    for (word, case), choice in zip(cases, in_context(pair, [case for _, case in cases]), strict=True):
+        use = Use(*case, choice.candidates if choice.sense else None)
+        chosen.setdefault(word, {}).setdefault(choice.sense, use)
+    return found | {word: list(uses.values()) for word, uses in chosen.items()}
+
+
+def _spread(cases: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    return cases[:: 1 + len(cases) // (_SENTENCES_A_TERM + 1)]
 
 
 def terms_in(text: str, lexicon: Lexicon) -> Iterator[tuple[str, str]]:

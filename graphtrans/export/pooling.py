@@ -6,6 +6,7 @@ from dataclasses import replace
 from graphtrans.export.headwords import Headword
 from graphtrans.export.lexicon import Lexicon
 from graphtrans.methods.candidates import Candidate, Proposals, best_first
+from graphtrans_loaders.lemmas import listed_lemma
 from graphtrans_loaders.terms import text_of
 
 VOTING_FORMS = 3
@@ -57,7 +58,14 @@ def _shown(word: str, base: str, by_form: dict[str, list[Candidate]], targets: L
     )
     if word not in by_form and best.target != base:
         return replace(best, target=base, spelling=targets.spelling(base))
-    is_spelled = any(
-        path.get("target_count", 1) for path in best.paths[:1]
-    )  # a title alone has a capital anyway
-    return best if is_spelled else replace(best, spelling=targets.spelling(best.target))
+    return replace(best, spelling=_spelling(word, best, targets))
+
+
+def _spelling(word: str, candidate: Candidate, targets: Lexicon) -> str:
+    """As on its path, unless the capital there comes from a title or from the start of a sentence."""
+    spelling, path = candidate.spelling, candidate.paths[0] if candidate.paths else {}
+    if not path.get("target_count", bool(path)):
+        return targets.spelling(candidate.target)
+    if spelling == candidate.target or candidate.target == word or "dictionary" in path:
+        return spelling
+    return candidate.target if listed_lemma(spelling, targets.lang) == candidate.target else spelling

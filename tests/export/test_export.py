@@ -128,3 +128,33 @@ def test_a_refusal_changes_nothing(cli, french, tmp_path, monkeypatch, name, opt
 def test_the_verdicts_and_loaded_files_cannot_be_exported_over(cli, listed):
     for path in (listed / "verdicts.tsv", listed.parent / "de-hu.tsv"):
         assert "would be lost" in cli("export", path, "--from", "de", "--to", "hu", workspace=listed).err
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("De kat ligt op\nde bank.", ["couch"]),
+        ("Ik breng mijn geld naar de bank.", ["bank"]),
+        ("De kat ligt op de bank. Ik breng mijn geld naar de bank.", ["bank", "couch"]),
+    ],
+)
+def test_a_glossary_has_the_senses_in_which_the_text_uses_a_term(exported, demo, tmp_path, text, expected):
+    (tmp_path / "text.txt").write_text(text, encoding="utf-8")
+    entries = {
+        entry.headword: entry for entry in exported(demo, "nl", "en", text=tmp_path / "text.txt").entries
+    }
+    assert sorted(sense[0].target for sense in entries["bank"].senses if sense[0].sense) == expected
+    assert all(("kat" in t.context) == (t.target == "couch") for t in entries["bank"].translations if t.sense)
+    assert "de" not in entries
+
+
+def test_a_glossary_takes_phrases_whole_and_says_when_it_lacks_senses(cli, french, tmp_path):
+    (tmp_path / "text.txt").write_text("À Paris, les Trous\nnoirs et l’été. Deux chats.", encoding="utf-8")
+    done = cli("export", tmp_path / "out.tsv", *FR_EN, "--text", tmp_path / "text.txt", workspace=french)
+    rows = [line.split("\t") for line in (tmp_path / "out.tsv").read_text(encoding="utf-8").splitlines()[1:]]
+    assert [(row[0], row[-1][:10]) for row in rows] == [
+        ("trou noir", "À Paris, l"),
+        ("été", "À Paris, l"),
+        ("chat", "Deux chats"),
+    ]
+    assert "graphtrans embed fr --senses" in done.err
