@@ -165,21 +165,21 @@ def _write_terms(folder: Path) -> None:
 def _oversized(edges: pl.DataFrame) -> list[str]:
     import polars as pl
 
-    return [
-        f"{lang}:{term}"
-        for side, count in (("source", "translations"), ("target", "back_translations"))
-        for lang, term in edges.filter(pl.col(count) > MAX_PIVOT_TRANSLATIONS)[f"{side}_lang", side]
-        .unique()
-        .rows()
-    ]
+    terms: list[str] = []
+    for side, count in (("source", "translations"), ("target", "back_translations")):
+        rows = edges.filter(pl.col(count) > MAX_PIVOT_TRANSLATIONS)
+        terms += (rows[f"{side}_lang"] + ":" + rows[side]).unique().to_list()
+    return terms
 
 
 def _described(pairs: dict[str, int], own: list[str], oversized: list[str]) -> dict[str, Any]:
-    total = sum(count for languages, count in pairs.items() if set(languages.split()) <= set(own))
+    is_own = set(own).issuperset
+    total = sum(count for languages, count in pairs.items() if is_own(languages.split()))
+    named = ", ".join(own) if len(own) <= 20 else f"{len(own):,} languages"
     return {
         "languages": sorted({lang for languages in pairs for lang in languages.split()}),
         "own_languages": own,
         "pairs": pairs,
         "oversized": oversized,
-        "summary": f"{total:,} pairs in {', '.join(own)}",
+        "summary": f"{total:,} pairs in {named}",
     }

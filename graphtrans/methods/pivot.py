@@ -56,7 +56,7 @@ class Triangles:
             "same_pos": maxima(self.one_at, one["pos"] != "", size),
             "proper_noun": maxima(self.one_at, one["pos"] == "PROPN", size),
             "same_sense": maxima(self.one_at, _sense_agreement(one), size),
-            "linked_legs": -maxima(self.one_at, -one["linked"], size),
+            "linked_legs": 2 - maxima(self.one_at, 2 - one["linked"], size),
         }
         for way in ("forward", "backward"):
             signals[f"walk_{way}"] = (
@@ -173,7 +173,7 @@ def _sense_agreement(paths: Columns) -> Array:
     for end in ("source", "target") if kept.any() else ():
         leg = numbered(zip(paths[end], paths["pivot"], strict=True))[1]
         comparable |= maxima(leg, kept)[leg] > 0
-    return np.where(kept, 1.0, -1.0 * (comparable & listed & (paths["glossed"] > 0)))
+    return np.select([kept, comparable & listed & (paths["glossed"] > 0)], [1, -1])
 
 
 def _in_order(words: Array) -> tuple[Array, Array]:

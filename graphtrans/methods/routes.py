@@ -65,7 +65,7 @@ def follow_routes(pair: Pair, words: Sequence[str] | None, apart: bool = False) 
         "one_pivot": {"max_translations": MAX_PIVOT_TRANSLATIONS},
         "two_pivots": {"max_translations": MAX_TWO_PIVOT_TRANSLATIONS, "apart": apart},
     }
-    found = {}
+    found: dict[str, Columns] = {}
     for query, columns in _COLUMNS.items():
         parameters = {"target": pair.target, "via": via[query], **limits[query]}
         if via[query] and words is None:
