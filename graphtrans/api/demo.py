@@ -1,5 +1,6 @@
 """The verb `demo`: a small model-written wiki and two word lists, taken through the real pipeline."""
 
+from collections.abc import Iterable
 from hashlib import sha256
 from pathlib import Path
 
@@ -28,9 +29,10 @@ def build_demo(handle: Handle) -> Path:
 
     folder = handle.path / _FILES
     texts = {_NOTICE: _NOTICE_TEXT, **demo_inputs()}
-    _refuse_other_data(handle, {Path(name).name for name in texts})
+    _refuse_other_data(handle, texts)
     changed = [name for name, text in texts.items() if _write(folder / name, text.encode())]
     if not _is_loaded(handle, [folder / name for name in texts if "/" in name]):
+        handle.reporter.note("Loading the demo's wikis and word lists, then training its vectors and maps.")
         load(handle, [folder / "wikipedia", folder / "dictionaries"])
     for lang in ("nl", "en", "de"):
         if not handle.snapshot.is_fresh(f"vectors/{lang}"):
@@ -39,7 +41,7 @@ def build_demo(handle: Handle) -> Path:
         embed(handle, "hu", corpus=folder / CORPUS, random_seed=_SEED)
     for lang in ("nl", "en"):
         if not handle.snapshot.is_fresh(f"senses/{lang}"):
-            embed(handle, lang, senses=True)
+            embed(handle, lang, senses=True, random_seed=_SEED)
     for source, target in (("nl", "en"), ("de", "hu")):
         if not handle.snapshot.is_fresh(f"map/{source}-{target}"):
             align(handle, source=source, target=target)
@@ -52,13 +54,13 @@ def _is_loaded(handle: Handle, paths: list[Path]) -> bool:
     return all(inputs(handle.snapshot, sha256=sha256(path.read_bytes()).hexdigest()) for path in paths)
 
 
-def _refuse_other_data(handle: Handle, ours: set[str]) -> None:
+def _refuse_other_data(handle: Handle, names: Iterable[str]) -> None:
     snapshot, folder = handle.snapshot, handle.path / _FILES
     notice = folder / _NOTICE
-    if notice.is_file() and notice.read_bytes().startswith(b"`graphtrans demo`"):
-        others = [name for name in inputs(snapshot) if name.removeprefix(INPUT) not in ours]
-    else:
-        others = snapshot.names() or [f"{_FILES}/{path.name}" for path in sorted(folder.glob("[!.]*"))]
+    ours = tuple(str(Path(_FILES, name)) for name in names)
+    others = [name for name in inputs(snapshot) if not snapshot.meta(name)["path"].endswith(ours)]
+    if not (notice.is_file() and notice.read_bytes().startswith(b"`graphtrans demo`")):
+        others += [*snapshot.names(), *(f"{_FILES}/{path.name}" for path in sorted(folder.glob("[!.]*")))]
     if others:
         raise GraphtransError(
             f"{handle.path} holds {others[0].removeprefix(INPUT)}, which is not the demo's, so nothing was "
