@@ -8,9 +8,9 @@ from typing import Any
 from graphtrans.api.handle import Handle
 from graphtrans.api.results import Rows
 from graphtrans.api.translate import Preset
-from graphtrans.evaluation.causes import Cause
 from graphtrans.evaluation.dictionary import DictionaryAccuracy, RankPrecision
 from graphtrans.evaluation.experiment import run_experiment
+from graphtrans.evaluation.failures import Cause
 from graphtrans.evaluation.gold import gold_of, signature
 from graphtrans.evaluation.metrics import DEPTH, Accuracy
 from graphtrans.evaluation.runs import COPY, usable_methods

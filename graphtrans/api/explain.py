@@ -12,7 +12,7 @@ from graphtrans.api.handle import Handle
 from graphtrans.api.results import Rows
 from graphtrans.api.translate import Preset, check_words
 from graphtrans.evaluation.cases import Case, study
-from graphtrans.evaluation.causes import Failure
+from graphtrans.evaluation.failures import Failure
 from graphtrans.evaluation.reasons import Answer, Rejected, answers_of, rejected_triangles
 from graphtrans.evaluation.runs import run_method
 from graphtrans.export.sheets import check_destination

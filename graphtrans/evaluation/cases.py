@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from graphtrans.embeddings.maps import has_map
-from graphtrans.evaluation.causes import Failure, Miss, diagnose, lemma_of
+from graphtrans.evaluation.causes import diagnose, lemma_of
+from graphtrans.evaluation.failures import Failure, Miss
 from graphtrans.evaluation.gold import Gold
 from graphtrans.evaluation.routes import Route, routes_of
 from graphtrans.evaluation.trails import Trail, follow_trails

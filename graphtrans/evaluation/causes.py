@@ -1,13 +1,12 @@
 """The one place that decides why a word was missed. Each miss gets exactly one cause: the first that fits."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from enum import StrEnum
-from functools import cached_property
+from dataclasses import replace
 
 from graphtrans.embeddings.vectors import has_vectors, open_vectors
 from graphtrans.evaluation import routes
-from graphtrans.evaluation.routes import Hop, Route, Stop, article, imagined, note, routes_of, term
+from graphtrans.evaluation.failures import Cause, Failure, Miss
+from graphtrans.evaluation.metrics import DEPTH
+from graphtrans.evaluation.routes import Route, Stop, article, imagined, note, routes_of, term
 from graphtrans.evaluation.trails import Trail
 from graphtrans.graph.protocol import Row
 from graphtrans.methods.candidates import Candidate, Pair
@@ -17,76 +16,19 @@ FAR_COMMONER = 3
 """A word that is this many times as common as an article's name, and never names it, is no synonym of it."""
 
 
-class Cause(StrEnum):
-    NEVER_LINKED = "the word is never linked"
-    NO_INTERWIKI = "its article has no interwiki link"
-    CUT_DIFFERENTLY = "the two wikis cut the concept differently"
-    NEVER_CALLED = "the target article is never called that"
-    OTHER_SENSE = "a different sense won"
-    AMBIGUOUS_PIVOT = "an ambiguous pivot"
-    NO_PIVOT = "no pivot joins the two words"
-    NO_VECTOR = "no vector"
-    FAR_VECTORS = "the vectors are too far apart"
-    WRONG_FORM = "right lemma but wrong form"
-    OUTRANKED = "proposed but outranked"
-
-
-@dataclass(frozen=True)
-class Failure:
-    cause: Cause
-    expected: str
-    detail: str
-    """A sentence about this word."""
-    route: Route
-    """The way that would have led to the expected word."""
-    broken: Hop
-
-
-@dataclass(frozen=True)
-class Miss:
-    """All that is known about one wrong answer."""
-
-    pair: Pair
-    method: str
-    word: str
-    expected: str
-    candidates: Sequence[Candidate]
-    linked: Sequence[Candidate]
-    """What the graph leads to, whether or not the method kept it."""
-    trail: Trail | None
-    """That of the word, or of its lemma; None if the method does not follow links."""
-    back: Trail
-    """That of the expected word, towards the source language."""
-    uses_vectors: bool
-
-    @cached_property
-    def start(self) -> Stop:
-        return term(self.pair.source, self.word)
-
-    @cached_property
-    def end(self) -> Stop:
-        return term(self.pair.target, self.expected)
-
-    @cached_property
-    def rival(self) -> Candidate | None:
-        """The expected word, if anything proposed it."""
-        return next((c for c in (*self.candidates, *self.linked) if c.target == self.expected), None)
-
-    def route(self, candidate: Candidate) -> Route:
-        return routes_of(self.pair, self.word, candidate, self.method)[0]
-
-    def fail(self, cause: Cause, detail: str, route: Route, hop: int) -> Failure:
-        return Failure(cause, self.expected, detail, route, route.hops[hop])
-
-
 def diagnose(miss: Miss) -> Failure:
-    return (
-        _wrong_form(miss)
-        or _ambiguous_pivot(miss)
-        or _lost_to_another(miss)
-        or _no_vector(miss)
-        or (_broken_link(miss, miss.trail) if miss.trail else _out_of_reach(miss))
-    )
+    """An expected word that only vectors or spelling proposed, far down the list, was lost before the ranking."""
+    if failure := _wrong_form(miss) or _ambiguous_pivot(miss):
+        return failure
+    lost = _lost_to_another(miss)
+    if not miss.trail:
+        return lost or _no_vector(miss) or _out_of_reach(miss)
+    if lost and miss.rival and miss.rival.paths:
+        return lost
+    broken = _broken_link(miss, miss.trail)
+    if lost and miss.rival in miss.candidates[:DEPTH]:
+        return replace(lost, detail=f"{lost.detail} No path speaks for it: {broken.detail}")
+    return broken if lost else _no_vector(miss) or broken
 
 
 def lemma_of(pair: Pair, word: str, lang: str) -> str:
@@ -174,7 +116,7 @@ def _broken_link(miss: Miss, trail: Trail) -> Failure:
     theirs, expected = miss.back.own_article, f"“{miss.expected}”"
     if failure := _weak_path(miss, trail) or _never_linked(miss, trail):
         return failure
-    ours = trail.articles[0]
+    ours = trail.stranded_sense if theirs and trail.stranded_sense else trail.articles[0]
     if not ours["counterpart"]:
         detail = f"“{trail.word}” leads to the article {ours['article']}, which has no {miss.pair.target} counterpart."
         return miss.fail(Cause.NO_INTERWIKI, detail, _joined(miss, trail, ours, theirs), -2)
@@ -200,9 +142,7 @@ def _never_linked(miss: Miss, trail: Trail) -> Failure | None:
     if trail.articles and not trail.is_stray:
         return None
     if trail.links:
-        detail = (
-            f"Or hardly ever: only {trail.links:,} of the {trail.uses:,} uses of “{trail.word}” are links."
-        )
+        detail = f"“{trail.word}” is hardly ever a link: in {trail.links:,} of its {trail.uses:,} uses."
     elif trail.uses:
         detail = f"“{trail.word}” is used {trail.uses:,} times, but never as a link."
     else:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 from graphtrans.evaluation.bands import BANDS
 from graphtrans.evaluation.cases import Case
-from graphtrans.evaluation.causes import Cause, lemma_of
+from graphtrans.evaluation.causes import lemma_of
 from graphtrans.evaluation.dictionary import DictionaryAccuracy
+from graphtrans.evaluation.failures import Cause
 from graphtrans.evaluation.gold import Gold
 from graphtrans.evaluation.metrics import (
     Accuracy,

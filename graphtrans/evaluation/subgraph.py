@@ -47,6 +47,8 @@ def _add_answer(graph: nx.DiGraph, case: Case, place: int, candidate: Candidate,
         for route in routes[: ROUTES_OF_BEST if place == 1 else 1]
         if route.weight >= routes[0].weight / 20 and len(route.pivots) == len(routes[0].pivots)
     ]
+    if role == "expected" and case.failure and not routes[0].is_stored:
+        kept = [case.failure.route]
     for at, route in enumerate(kept):
         _add_route(graph, route, "other" if at else role)
     remarks = [f"#{place}", f"{candidate.score:.2f}" if abs(candidate.score) >= 0.005 else "< 0.01"]

@@ -32,6 +32,17 @@ class Trail:
         return self.links < STRAY_LINK_RATE * self.uses and not is_a_name
 
     @property
+    def stranded_sense(self) -> Row | None:
+        """Where titles show that the word has several senses, one without a counterpart: Avocat (fruit)."""
+        senses = [
+            row
+            for row in self.articles
+            if row["links"] and row["article"].lower().startswith(f"{self.word} (")
+        ]
+        is_ambiguous = senses[:1] == self.articles[:1]
+        return next((row for row in senses if is_ambiguous and not row["counterpart"]), None)
+
+    @property
     def own_article(self) -> Row | None:
         """The article with the word as its title, else one that it usually names. Rare namesakes do not count."""
         named = [row for row in self.articles if row["place"] == 1 and not self.is_stray]

@@ -7,7 +7,7 @@ from typing import Any
 
 import networkx as nx
 
-from graphtrans.evaluation.causes import Cause
+from graphtrans.evaluation.failures import Cause
 from graphtrans.evaluation.subgraph import FORM, LEMMA, ROLES, SOURCE, TARGET
 from graphtrans.report.grid import Slot, Wire, arrange
 from graphtrans.report.scene import (

@@ -2,7 +2,9 @@ import pytest
 from wikis import write_dump, write_sitelinks
 
 import graphtrans
-from graphtrans.evaluation.causes import Cause
+from graphtrans.evaluation.cases import study
+from graphtrans.evaluation.failures import Cause
+from graphtrans.methods.candidates import Candidate
 
 
 @pytest.fixture(scope="module")
@@ -70,10 +72,18 @@ def test_evaluate_gives_each_miss_the_cause_that_explain_gives(workspace, demo, 
 def test_names_that_are_too_weak_and_the_thesis_s_steps(tmp_path):
     names = " ".join(f"[[Cat|name{n}]] [[Cat|name{n}]]" for n in range(12))
     write_dump(
-        tmp_path / "in/nl.xml", "nl", {"P": "[[Kat]] [[Uil]] [[Sloot]] [[Vis]] en rood", "Hond": "Blaft."}
+        tmp_path / "in/nl.xml",
+        "nl",
+        {
+            "P": "[[Kat]] [[Uil]] [[Sloot]] [[Vis]] en rood",
+            "Q": "[[Bank (geld)|bank]] " * 2 + "[[Bank (meubel)|bank]]",
+            "Hond": "Blaft.",
+        },
     )
-    write_dump(tmp_path / "in/en.xml", "en", {"P": f"{names} [[Cat|puss]] [[Dog]] [[Fish]]"})
-    pairs = {"Kat": "Cat", "Uil": "Owl", "Hond": "Dog", "Vis": "Fish"}
+    write_dump(
+        tmp_path / "in/en.xml", "en", {"P": f"{names} [[Cat|puss]] [[Dog]] [[Fish]] [[Bank]] [[Couch]]"}
+    )
+    pairs = {"Kat": "Cat", "Uil": "Owl", "Hond": "Dog", "Vis": "Fish", "Bank (geld)": "Bank"}
     write_sitelinks(tmp_path / "in/links.sql", *({"nl": nl, "en": en} for nl, en in pairs.items()))
     gold = [
         ("kat", "puss"),
@@ -82,6 +92,7 @@ def test_names_that_are_too_weak_and_the_thesis_s_steps(tmp_path):
         ("sloot", "ditch"),
         ("rood", "red"),
         ("vis", "fish"),
+        ("bank", "couch"),
     ]
     with graphtrans.open(tmp_path / "w") as own:
         own.load([tmp_path / "in"])
@@ -92,5 +103,14 @@ def test_names_that_are_too_weak_and_the_thesis_s_steps(tmp_path):
         "hond": Cause.NEVER_LINKED,
         "sloot": Cause.NO_INTERWIKI,
         "rood": Cause.NEVER_LINKED,
+        "bank": Cause.NO_INTERWIKI,
     }
-    assert tuple(vars(result.steps[-1]).values()) == ("all", 6, 2, 1, 1, 2, 1)
+    assert tuple(vars(result.steps[-1]).values()) == ("all", 7, 2, 1, 1, 3, 1)
+
+
+@pytest.mark.parametrize(("place", "cause"), [(10, Cause.OUTRANKED), (11, Cause.NEVER_LINKED)])
+def test_a_guess_far_down_the_list_does_not_hide_the_missing_link(workspace, place, cause):
+    guesses = [Candidate(word, word, 1 / n) for n, word in enumerate([*"abcdefghij"[: place - 1], "red"], 1)]
+    [case] = study(workspace.pair("nl", "en"), "auto", {"rood": guesses}, {"rood": ["red"]})
+    assert case.failure.cause is cause
+    assert "never as a link" in case.failure.detail
