@@ -75,7 +75,7 @@ class Neo4jGraph:
             if summary.query_type != "r" or not summary.plan or _reaches_outside(summary.plan):
                 raise GraphtransError("Only one query that reads the graph is allowed: MATCH ... RETURN ...")
             result = transaction.run(cypher, dict(parameters))
-            table = Table(list(result.keys()), [_plain(dict(record.items())) for record in result])
+            table = Table(list(result.keys()), [_plain(dict(record)) for record in result])
             if transaction.run(f"RETURN {MARKER_TEXT}").value() != [self._marker]:
                 raise _OutdatedError
             return table

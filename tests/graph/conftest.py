@@ -16,6 +16,13 @@ from graphtrans.graph.schema import columns_of
 from graphtrans.graph.tables import write_table
 
 
+def pytest_collection_modifyitems(items):
+    """Any of these may be the one that waits for the download, the demo and the server's start."""
+    for item in items:
+        if "server" in item.fixturenames:
+            item.add_marker(pytest.mark.timeout(1200))
+
+
 @dataclass
 class Server:
     workspace: Path

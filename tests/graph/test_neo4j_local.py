@@ -17,8 +17,6 @@ from graphtrans.graph.neo4j_address import read_address
 from graphtrans.graph.neo4j_client import UnreachableError
 from graphtrans.graph.neo4j_load import Load
 
-pytestmark = pytest.mark.timeout(900)  # these start the server again
-
 AWKWARD = ['"', "a\\", "one, two", "line\nbreak", " padded ", "'}) DETACH DELETE", "null", "007", "水😴"]
 
 
