@@ -51,21 +51,20 @@ def _wrong_form(miss: Miss) -> Failure | None:
 
 
 def _ambiguous_pivot(miss: Miss) -> Failure | None:
-    """The answer came through a pivot that has other translations too, and no sense was seen to be kept."""
-    if not miss.candidates:
+    """The answer and the expected word hang from one pivot, and no sense was seen to be kept."""
+    if not miss.candidates or not miss.rival or miss.candidates[0].evidence.get("same_sense"):
         return None
     best = miss.candidates[0]
-    won = miss.route(best)
-    pivots = won.pivots
-    if not pivots or best.evidence.get("same_sense"):
+    won = _all_routes(miss, best)
+    lost = {route.pivots[-1]: route for route in reversed(_all_routes(miss, miss.rival)) if route.pivots}
+    pivot = next((route.pivots[-1] for route in won if won[0].pivots and route.pivots[-1] in lost), None)
+    if not pivot:
         return None
-    through = [c for c in miss.candidates if any(pivots[-1] in r.stops for r in _all_routes(miss, c))]
-    if miss.rival not in through:
-        return None
-    names = ", ".join(f"“{c.spelling}”" for c in through[:4]) + (" and more" if through[4:] else "")
-    detail = f"The pivot “{pivots[-1].text}” ({pivots[-1].lang}) leads to {names}, and the wrong one won."
-    route = next(route for route in _all_routes(miss, miss.rival) if pivots[-1] in route.stops)
-    return Failure(Cause.AMBIGUOUS_PIVOT, miss.expected, detail, route, won.hops[won.stops.index(pivots[-1])])
+    detail = f"The pivot “{pivot.text}” ({pivot.lang}) leads to both “{best.spelling}” and “{miss.expected}”."
+    broken = won[0] if pivot in won[0].stops else lost[pivot]
+    return Failure(
+        Cause.AMBIGUOUS_PIVOT, miss.expected, detail, lost[pivot], broken.hops[broken.stops.index(pivot)]
+    )
 
 
 def _lost_to_another(miss: Miss) -> Failure | None:

@@ -53,6 +53,7 @@ def test_pivots(workspace):
     first, second = (row.target for row in workspace.translate("Ufer", **options)[:2])
     failure = workspace.explain("Ufer", second, **options).failure
     assert (failure.cause, [stop.text for stop in failure.broken]) == (Cause.AMBIGUOUS_PIVOT, ["bank", first])
+    assert workspace.explain("Dose", "tud", **options).failure.cause is Cause.AMBIGUOUS_PIVOT
     assert workspace.explain("Dose", "majom", **options).failure.cause is Cause.NO_PIVOT
 
 
