@@ -52,11 +52,14 @@ class Dump:
 
 def neo4j_start(handle: Handle) -> ServerStatus:
     """Starts the workspace's own Neo4j, which answers from then on and runs until `neo4j_stop`."""
-    from graphtrans.graph.neo4j_local import start_local
+    from graphtrans.graph.neo4j_local import local_address, start_local
 
     _need_graph(handle)
     with managing(handle.path):
+        was_running = local_address(handle.path)
         address = start_local(handle.snapshot, handle.reporter)
+        if not was_running:
+            _warm_up(handle)
     return server_status(handle, address)
 
 
@@ -151,6 +154,14 @@ def _need_graph(handle: Handle) -> None:
         raise GraphtransError(
             f"{handle.path} holds no graph yet. Run `graphtrans load` or `graphtrans demo`."
         )
+
+
+def _warm_up(handle: Handle) -> None:
+    """A new JVM takes seconds over its first real query, which should not be the user's."""
+    linked = "MATCH (s:Term)-[:ANCHOR]->()-[:INTERWIKI]->(b) RETURN s.id AS id, b.lang AS lang LIMIT 2000"
+    with Handle(handle.path, "neo4j") as warm, handle.reporter.task("Warming Neo4j up"):
+        if rows := warm.graph.read(linked, {}).rows:
+            warm.graph.rows("paths", [row["id"] for row in rows], target=rows[0]["lang"])
 
 
 def _note_idle_server(handle: Handle) -> None:
