@@ -7,9 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from graphtrans.embeddings.arrays import Floats
+from graphtrans.embeddings.arrays import Floats, Ints
 from graphtrans.methods.candidates import Candidate, Pair, Proposals, best_first
 from graphtrans.methods.paths import LEMMA_DISCOUNT
+from graphtrans.ranking.calibration import terms
 from graphtrans.ranking.features import DIRECT_ENTRY, Columns, features
 from graphtrans.ranking.model import Model, read_model, sigmoid
 from graphtrans.ranking.pool import Pool, pool_candidates, proposed
@@ -49,7 +50,7 @@ def propose(pair: Pair, words: Sequence[str]) -> Proposals:
         pool = pool_candidates(signals)
         if len(pool):
             columns = features(signals, pool)
-            proposals |= _best(signals, pool, columns, _probabilities(pair, columns), pair.top)
+            proposals |= _best(signals, pool, columns, _probabilities(pair, columns, pool), pair.top)
     return proposals
 
 
@@ -57,24 +58,30 @@ def only_dictionaries(names: Collection[str]) -> bool:
     return not any(name.startswith(("paths_", "map_", "encoder_")) for name in names)
 
 
-def _probabilities(pair: Pair, columns: Columns) -> Floats:
+def _probabilities(pair: Pair, columns: Columns, pool: Pool) -> Floats:
     """With nothing to add to the dictionaries, the triangle stage's probabilities stand."""
     if only_dictionaries(columns):
         return np.maximum(columns["dictionaries_score"], LEMMA_DISCOUNT * columns["dictionaries_by_lemma"])
-    return open_model(pair).probability(columns)
+    return probabilities(open_model(pair), columns, pool.source_at)
+
+
+def probabilities(model: Model, columns: Columns, word: Ints, weights: Floats | float = 1.0) -> Floats:
+    return sigmoid(terms(model.log_odds(columns), word, weights) @ model.about["calibration"])
 
 
 def contributions(pair: Pair, candidate: Candidate) -> dict[str, float]:
     """The log odds that each signal added to a candidate of `propose`. With `base` they sum to its score's."""
     added: dict[str, float] = defaultdict(float)
-    by_feature = (
-        {} if only_dictionaries(candidate.evidence) else open_model(pair).contributions(candidate.evidence)
+    if not only_dictionaries(candidate.evidence):
+        model = open_model(pair)
+        slope, _, added["base"] = model.about["calibration"]
+        for feature, value in model.contributions(candidate.evidence).items():
+            added[feature.partition("_")[0]] += slope * value
+    score = np.clip(candidate.score, 1e-9, 1 - 1e-9)
+    is_entry = "direct_forward" in candidate.evidence or not added
+    added["dictionaries" if is_entry else "rivals"] += float(np.log(score / (1 - score))) - sum(
+        added.values()
     )
-    for feature, value in by_feature.items():
-        added[feature.partition("_")[0]] += value
-    if abs(float(sigmoid(np.array(sum(added.values())))) - candidate.score) > 1e-4:
-        score = np.clip(candidate.score, 1e-6, 1 - 1e-6)
-        added["dictionaries"] += float(np.log(score / (1 - score))) - sum(added.values())
     return dict(added)
 
 

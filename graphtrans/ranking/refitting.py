@@ -8,8 +8,8 @@ import numpy as np
 
 from graphtrans.embeddings.arrays import Floats
 from graphtrans.methods.candidates import Pair
-from graphtrans.ranking.model import Model, sigmoid
-from graphtrans.ranking.ranker import WORDS_A_BATCH, default_model, only_dictionaries
+from graphtrans.ranking.model import Model
+from graphtrans.ranking.ranker import WORDS_A_BATCH, default_model, only_dictionaries, probabilities
 from graphtrans.ranking.signals import gather
 from graphtrans.ranking.training import Examples, first_answers, fit_ranker, joined, make_examples
 from graphtrans_loaders.errors import GraphtransError
@@ -18,7 +18,7 @@ MIN_WORDS = 20
 MAX_WORDS = 10_000
 """A larger file is sampled."""
 
-_TREES = (0, 10, 25, 50, 100, 150)
+_TREES = (0, 30, 120)
 
 Labels = Mapping[str, Collection[str]]
 
@@ -46,10 +46,9 @@ def refit(pair: Pair, right: Labels, wrong: Labels, random_seed: int) -> tuple[M
     words = np.unique(examples.word)
     is_held = np.isin(examples.word, words[::4])
     held, default = examples[is_held], default_model()
-    fitted = _extend(default, examples[~is_held], max(_TREES))
-    stages = {n: Model(fitted.trees[: len(default.trees) + 1 + n]).log_odds(held.columns) for n in _TREES}
-    trees = min(stages, key=lambda n: _loss(stages[n], held))
-    before, after = (_accuracy(scores, held) for scores in (default.log_odds(held.columns), stages[trees]))
+    tried = {trees: _scores(_extend(default, examples[~is_held], trees), held) for trees in _TREES}
+    trees = min(tried, key=lambda trees: _loss(tried[trees], held))
+    before, after = (_accuracy(scores, held) for scores in (_scores(default, held), tried[trees]))
     return _extend(default, examples, trees), Training(len(words), len(words[::4]), before, after, trees)
 
 
@@ -76,18 +75,15 @@ def _examples(pair: Pair, right: Labels, wrong: Labels, random_seed: int) -> Exa
 
 
 def _extend(model: Model, examples: Examples, trees: int) -> Model:
-    """First one shift that makes the probabilities add up to the right pairs, then more trees."""
-    log_odds, shift = model.log_odds(examples.columns), 0.0
-    for _ in range(20):
-        expected = sigmoid(log_odds + shift)
-        step = (examples.right.sum() - expected.sum()) / (1 + (expected * (1 - expected)).sum())
-        shift += float(np.clip(step, -1, 1))
-    shifted = Model([*model.trees, round(shift, 3)])
-    return fit_ranker(examples, start=shifted, trees=trees, learning_rate=0.05) if trees else shifted
+    return fit_ranker(examples, trees, start=model, learning_rate=0.05, feature_fraction=0.5)
 
 
-def _loss(log_odds: Floats, examples: Examples) -> float:
-    return float(np.logaddexp(0, np.where(examples.right, -log_odds, log_odds)).sum())
+def _scores(model: Model, examples: Examples) -> Floats:
+    return probabilities(model, examples.columns, examples.word)
+
+
+def _loss(scores: Floats, examples: Examples) -> float:
+    return float(-np.log(np.where(examples.right, scores, 1 - scores) + 1e-9).sum())
 
 
 def _accuracy(scores: Floats, examples: Examples) -> float:

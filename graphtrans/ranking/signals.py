@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from graphtrans.embeddings.arrays import Ints
 from graphtrans.embeddings.encoder import has_encoder, open_encoder
-from graphtrans.embeddings.maps import Map, has_map, open_map
+from graphtrans.embeddings.maps import has_map, open_map
 from graphtrans.embeddings.space import Space
 from graphtrans.embeddings.vectors import Vectors, has_vectors, open_vectors
 from graphtrans.methods import direct, links, paths
@@ -53,7 +54,7 @@ def gather(pair: Pair, words: Sequence[str]) -> Signals:
         _pivots(pair, forms),
         spaces,
         fitted.accuracy if fitted else None,
-        snapshot.cached(("agreement", fitted), lambda: _agreement(fitted)) if fitted else {},
+        snapshot.cached(("agreement", fitted), lambda: agreement(fitted, fitted.matches)) if fitted else {},
     )
 
 
@@ -76,10 +77,10 @@ def _pivots(pair: Pair, words: list[str]) -> Proposals | None:
     return score_triangles(pair, words) if has_pivots(pair) else None
 
 
-def _agreement(fitted: Map) -> dict[str, Agreement]:
+def agreement(space: Space, matches: Ints) -> dict[str, Agreement]:
     forms = [
         [(side.vectors.words[row], side.vectors.lemmas[row]) for row in rows.tolist()]
-        for side, rows in zip((fitted.source, fitted.target), fitted.matches, strict=True)
+        for side, rows in zip((space.source, space.target), matches, strict=True)
     ]
     return {
         name: Agreement(*([ending(*form) for form in side] for side in forms))

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphtrans.embeddings.arrays import Floats, Ints
+from graphtrans.ranking.calibration import fit_calibration, terms
 from graphtrans.ranking.features import Columns, features
 from graphtrans.ranking.model import Model, fit_model
 from graphtrans.ranking.pool import pool_candidates
@@ -63,9 +64,18 @@ def joined(sets: Sequence[Examples]) -> Examples:
     )
 
 
-def fit_ranker(examples: Examples, **settings: Any) -> Model:
+def fit_ranker(examples: Examples, trees: int, start: Model | None = None, **settings: Any) -> Model:
+    """Adds trees to `start`, or fits them from nothing, and calibrates the whole."""
     rising = {name: 1 for name in examples.columns if name.endswith(tuple(f"_{end}" for end in _RISING))}
-    return fit_model(examples.columns, examples.right, weights=examples.weights, monotone=rising, **settings)
+    columns, right, weights = examples.columns, examples.right, examples.weights
+    model = start
+    if trees or model is None:
+        model = fit_model(
+            columns, right, weights=weights, monotone=rising, start=start, trees=trees, **settings
+        )
+    rows = terms(model.log_odds(columns), examples.word, weights)
+    factors = fit_calibration(rows, right, weights, start.about["calibration"] if start else [1.0, 0.0, 0.0])
+    return Model(model.trees, {"calibration": factors})
 
 
 def first_answers(examples: Examples, scores: Floats) -> Ints:
