@@ -28,6 +28,11 @@ class Titles:
         )
 
 
+def name_of(title: pl.Expr) -> pl.Expr:
+    """A title less its closing bracket: Slaap for Slaap (rust)."""
+    return title.str.replace(r"(.) \([^()]*\)$", "${1}")
+
+
 def read_titles(snapshot: Snapshot, lang: str) -> Titles:
     names = inputs(snapshot, lang=lang)
 

@@ -7,7 +7,7 @@ import polars as pl
 
 from graphtrans.graph.interwiki import counterparts
 from graphtrans.graph.tables import WIKIS, write_table
-from graphtrans.graph.titles import Titles, read_titles
+from graphtrans.graph.titles import Titles, name_of, read_titles
 from graphtrans.workspace.change import Change
 from graphtrans.workspace.inputs import inputs, scan_input_table, wiki_inputs, wiki_languages
 from graphtrans_loaders.limits import MAX_TERM_LENGTH
@@ -94,7 +94,7 @@ def _count_links(seen: pl.LazyFrame) -> pl.LazyFrame:
 
 def _weigh(links: pl.LazyFrame, articles: pl.LazyFrame, lang: str) -> pl.LazyFrame:
     """Adds the titles as weak anchors, and each anchor's shares of its term and of its article."""
-    names = articles.with_columns(name=pl.col("title").str.replace(r"(.) \([^()]*\)$", "${1}"))
+    names = articles.with_columns(name=name_of(pl.col("title")))
     names = names.with_columns(text=normalise_column(pl.col("name"), lang))
     names = names.filter(pl.col("text").str.len_chars() <= MAX_TERM_LENGTH)
     weight = pl.col("count") + TITLE_WEIGHT * pl.col("name").is_not_null()
