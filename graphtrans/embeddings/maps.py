@@ -72,12 +72,19 @@ def save_side(folder: Path, side: Side) -> None:
     )
     if side.stored is not None:
         np.save(folder / f"{side.vectors.lang}.words.npy", side.stored)
+    else:
+        np.save(folder / f"{side.vectors.lang}.scale.npy", side.scale)
 
 
 def load_side(folder: Path, vectors: Vectors) -> Side:
-    projection, words = (folder / f"{vectors.lang}.{name}.npy" for name in ("projection", "words"))
+    projection, words, scale = (
+        folder / f"{vectors.lang}.{name}.npy" for name in ("projection", "words", "scale")
+    )
     rows = load_array(projection)
-    return Side(vectors, Projection(rows[0], rows[1:]), load_array(words) if words.exists() else None)
+    side = Side(vectors, Projection(rows[0], rows[1:]), load_array(words) if words.exists() else None)
+    if scale.exists():
+        side.scale = load_array(scale)
+    return side
 
 
 def map_part(snapshot: Snapshot, source: str, target: str) -> str | None:

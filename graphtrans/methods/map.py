@@ -12,8 +12,10 @@ def propose(pair: Pair, words: Sequence[str]) -> Proposals:
     """The score is what the map's retrieval sorts by: the cosine, CSLS, or 1 / the rank after `gc`."""
     space = open_map(pair.snapshot, pair.source, pair.target, pair.hidden)
     source, target = space.source, space.target.vectors
-    points = source.project(source.vectors.lookup(words))
-    rows, cosines = space.retrieve(points, pair.top)
+    vectors = source.vectors.lookup(words)
+    known = np.flatnonzero(vectors.any(axis=1))
+    words = [words[index] for index in known.tolist()]
+    rows, cosines = space.retrieve(source.project(vectors[known]), pair.top)
     scores = cosines
     if space.retrieval == "csls":
         radii = space.target.radii_of(rows.ravel()).reshape(rows.shape)
@@ -26,5 +28,4 @@ def propose(pair: Pair, words: Sequence[str]) -> Proposals:
             for row, score, cosine in zip(*found, strict=True)
         ]
         for word, *found in zip(words, rows.tolist(), scores.tolist(), cosines.tolist(), strict=True)
-        if found[0][0] >= 0
     }

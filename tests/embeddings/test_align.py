@@ -76,6 +76,7 @@ def test_retrieval_and_scores_follow_their_definitions(twins, seed_file, retriev
     merit = {"nn": cosines, "csls": csls, "gc": cosines - ranks}[retrieval]
     top = fitted.top(fitted.source.place(["n0", "n1", "n2", "unknown"]), 4)
     assert top.tolist() == [*np.argsort(-merit[:3])[:, :4].tolist(), [-1] * 4]
+    assert [row.target for row in translate(twins, "unknown", **NL_EN, method="map")] == [""]
     scores = fitted.score(["n1", "n1", "unknown"], ["e1", "e9", "e1"])
     np.testing.assert_allclose(scores.cosine, [cosines[1, 1], cosines[1, 9], np.nan], atol=1e-5)
     np.testing.assert_allclose(scores.csls, [csls[1, 1], csls[1, 9], np.nan], atol=1e-5)
