@@ -11,11 +11,13 @@ from graphtrans.export.equivalents import Chooser
 from graphtrans.export.glossary import Use, senses_used
 from graphtrans.export.headwords import Headword
 from graphtrans.export.lexicon import CAPITALISED_NOUNS, Lexicon
+from graphtrans.export.misfits import without_misfits, without_names
 from graphtrans.export.pooling import pooled, voters
 from graphtrans.methods.candidates import Candidate, Pair, Proposals
 from graphtrans.ranking.ranker import propose
 from graphtrans.ranking.verdicts import overrule, verdicts_of
 from graphtrans.workspace.verdicts import Verdicts
+from graphtrans_loaders.lemmas import listed_lemma
 
 _HEADWORDS_A_BATCH = 1000
 _COMMON_WORDS = 400_000
@@ -68,10 +70,13 @@ class Compiler:
         weights = {headword.word: voters(headword, self.sources) for headword in batch}
         proposals = propose(self.pair, list(dict.fromkeys(chain(*weights.values()))))
         proposals = {form: self._unrejected(form, own) for form, own in proposals.items()}
-        found = {
-            word: self._unrejected(word, pooled(word, own, proposals, self.targets))
-            for word, own in weights.items()
-        }
+        found = {}
+        for word, own in weights.items():
+            candidates = self._unrejected(word, pooled(word, own, proposals, self.targets))
+            candidates = without_misfits(word, candidates, self.sources, self.targets)
+            found[word] = (
+                candidates if self.names else without_names(word, candidates, self.sources, self.targets)
+            )
         return overrule(self.pair, list(found), found)
 
     def _unrejected(self, word: str, candidates: list[Candidate]) -> list[Candidate]:
@@ -89,7 +94,8 @@ class Compiler:
         if usage.pos == "PROPN" or not self.sources.is_word(word):
             return False
         capitals_tell = self.pair.source not in {"en", *CAPITALISED_NOUNS} or " " in word
-        return bool(usage.pos) or not (capitals_tell and self.sources.is_capitalised(word))
+        is_name = capitals_tell and self.sources.is_capitalised(word)
+        return bool(usage.pos) or not is_name or listed_lemma(word, self.pair.source) == word
 
     def _is_wanted(self, word: str, candidates: list[Candidate]) -> bool:
         """Haus and January are no names, because the other language writes them in lower case."""
@@ -98,8 +104,9 @@ class Compiler:
         best, spelling = candidates[0].spelling, self.sources.spelling(word)
         if best.lower() == word and not self.sources.is_attested(word):
             return False
-        has_no_capitals = word == word.upper()
-        is_name = (has_no_capitals or not spelling.islower()) and best != best.lower()
+        usage = self.sources[word]
+        case_is_unknown = word == word.upper() or (best.lower() == word and usage.links == usage.capitalised)
+        is_name = (case_is_unknown or not spelling.islower()) and best != best.lower()
         if self.pair.target in CAPITALISED_NOUNS and not self.sources.is_capitalised(word):
             is_name = False
         return not is_name and not re.search(r"\d", best)

@@ -7,7 +7,7 @@ from graphtrans.export.dictionary import Equivalent, Evidence, Status
 from graphtrans.export.lexicon import Lexicon
 from graphtrans.export.pooling import is_listed
 from graphtrans.methods.candidates import Candidate
-from graphtrans_loaders.terms import normalise
+from graphtrans_loaders.terms import normalise, text_of
 
 MIN_SCORE = 0.15
 MIN_SHARE_OF_BEST = 0.4
@@ -36,7 +36,7 @@ class Chooser:
                 is_number = not self.numbers and re.search(r"\d", candidate.target)
                 if is_number or not (is_likely or self._opens_sense(word, candidate, found)):
                     continue
-            sense, pos = self.sense(word, candidate), self._pos(word, candidate)
+            sense, pos = self._sense(word, candidate, not found and not context), self._pos(word, candidate)
             found.append(Equivalent(candidate.spelling, candidate.score, status, sense, pos, context))
             if self.evidence:
                 found[-1].evidence, found[-1].paths = (
@@ -45,16 +45,16 @@ class Chooser:
                 )
         return found
 
-    def sense(self, word: str, candidate: Candidate) -> str:
+    def _sense(self, word: str, candidate: Candidate, is_main: bool) -> str:
         """An article names a sense only if one of the two words names it: Armée rouge is no sense of rouge."""
         for path in candidate.paths:
             if path.get("article") == candidate.sense:
-                fits = _names(self.sources, word, path["article"])
-                return (
-                    candidate.sense
-                    if fits or _names(self.targets, candidate.target, path["counterpart"])
-                    else ""
+                fits = _names(self.sources, word, path["article"]) or _names(
+                    self.targets, candidate.target, path["counterpart"]
                 )
+                # A few links to Mesure (solfège) do not make music the sense of mesure = measure.
+                least = 0.01 * path["source_uses"] if is_main and candidate.sense.endswith(")") else 0
+                return candidate.sense if fits and path["source_count"] > least else ""
             if path.get("linked") and path.get("sense") == candidate.sense:
                 return ""  # an article in the pivot's language
         return candidate.sense
@@ -63,6 +63,7 @@ class Chooser:
         path = candidate.paths[0] if candidate.paths else {}
         return (
             path.get("source_count", 0) >= max(MIN_SENSE_LINKS, 0.05 * path.get("source_links", 0))
+            and text_of(path["source"]) == word
             and all(translation.sense != path["article"] for translation in found)
             and _names(self.sources, word, path["article"])
             and _names(self.targets, candidate.target, path["counterpart"])

@@ -96,7 +96,7 @@ def _longest(tokens: list[str], lexicon: Lexicon) -> tuple[str, int]:
 
 
 def _function_words(lexicon: Lexicon) -> set[str]:
-    left = _FUNCTION_WORDS_SHARE * sum(usage.uses for usage in lexicon.words.values())
+    left = _FUNCTION_WORDS_SHARE * lexicon.total_uses
     found = set()
     for word, usage in lexicon.words.items():
         if left <= 0:

@@ -35,6 +35,10 @@ class Lexicon:
             forms.setdefault(self.headword(word), []).append(word)
         return dict(sorted(forms.items(), key=lambda item: -sum(self[form].uses for form in item[1])))
 
+    @cached_property
+    def total_uses(self) -> int:
+        return sum(usage.uses for usage in self.words.values())
+
     def headword(self, word: str) -> str:
         if word not in self._headwords:
             self._headwords[word] = word
@@ -86,7 +90,7 @@ class Lexicon:
             return False
         if " " in word:
             return self.is_set_phrase(word)
-        return len(word) > 1 or word == word.upper() or usage.links < 0.001 * usage.uses
+        return len(word) > 1 or word == word.upper() or usage.links + 0.1 < 0.001 * usage.uses
 
     def is_set_phrase(self, phrase: str) -> bool:
         """A dictionary has it, or it names an article, or many writers chose it as a link's label."""
@@ -104,13 +108,15 @@ class Lexicon:
         if " " in word:
             return usage.article if self._lemmas(usage.article) == self._lemmas(word) else word
         is_capitalised = self.is_capitalised(word)
+        if not is_capitalised and usage.article and re.fullmatch(re.escape(usage.article) + "[sx]", word):
+            return usage.article  # taxes is taxe rather than taxer
         base = lemma(self.spelling(word) if is_capitalised else word, self.lang)
         if base == word or self[base].listed:
             return base
-        if usage.article == word and usage.links > 1 + 0.001 * usage.uses and self[base].article != word:
+        if usage.article == word != self[base].article and usage.links > max(
+            1, 0.001 * usage.uses, self[base].links
+        ):
             return word  # été, which is also a form of être
-        if usage.article and re.fullmatch(re.escape(usage.article) + "[sx]", word):
-            return usage.article  # taxes is taxe rather than taxer
         return word if usage.uses > _RAREST_LEMMA * (self[base].uses + 1) else base
 
     def _lemmas(self, phrase: str) -> list[str]:

@@ -26,6 +26,8 @@ class Usage(NamedTuple):
     """The commonest among its links; else as its vector's file has it."""
     article: str = ""
     """The normalised name of the article that it links to most."""
+    named: str = ""
+    """The articles that it links to with a capital, with | between them."""
     listed: str = ""
     """Its spelling in the dictionaries, in lower case if any has that; empty if none has the word."""
     pos: str = ""
@@ -104,13 +106,15 @@ def _listed(snapshot: Snapshot, lang: str) -> pl.LazyFrame:
 
 
 def _linked(anchors: pl.LazyFrame, lang: str) -> pl.LazyFrame:
-    links = pl.col("prose_count")
+    links, named = pl.col("prose_count"), _text(lang, "end").filter(_has_capital())
     return (
         anchors.sort("prose_count", "end", descending=True)
         .with_columns(capitalised=links * _has_capital())
         .group_by(text=_text(lang))
-        .agg(pl.sum("capitalised"), pl.first("spelling", "end"), links=links.sum())
-        .with_columns(article=normalise_column(_name(_text(lang, "end")), lang))
+        .agg(pl.sum("capitalised"), pl.first("spelling", "end"), links=links.sum(), named=named)
+        .with_columns(
+            pl.col("named").list.join("|"), article=normalise_column(_name(_text(lang, "end")), lang)
+        )
     )
 
 

@@ -16,6 +16,8 @@ FRENCH = {
     "Trou noir": "Un [[trou noir]] et des [[Trou noir|trous noirs]]. " * 3 + "[[en:Black hole]]",
     "Janvier": "En [[janvier]] il neige. " * 3 + "[[en:January]]",
     "Polaire": "Voir [[Ernest Shackleton]] et puis Shackleton. " * 4 + FILLER,
+    "Pierre": "Une [[pierre]] tombe. " * 3 + "[[en:Stone]]",
+    "Pierre (apôtre)": "Saint [[Pierre (apôtre)|Pierre]] parle. " * 3 + "[[en:Peter]]",
     "Minou": "-> Chat",
     "Griffe": "-> Chat#Pattes",
 }
@@ -27,6 +29,8 @@ ENGLISH = {
     "Summer": "In [[summer]] it is hot. " * 3,
     "Tax": "The [[tax]]es rise. " * 3,
     "Black hole": "A [[black hole]] is dark. " * 3,
+    "Stone": "A [[stone]] falls. " * 3,
+    "Peter": "Saint [[Peter]] speaks. " * 3,
     "January": "In [[January]] it snows. " * 3,
 }
 LISTS = {

@@ -31,6 +31,7 @@ def test_headwords_are_lemmas_without_names_and_numbers(exported, french):
         "taxe": ["tax"],
         "été": ["summer"],
         "janvier": ["January"],
+        "pierre": ["stone"],
     }
     entries = {entry.headword: entry for entry in dictionary.entries}
     assert [entries[word].forms for word in ("chat", "taxe", "trou noir")] == [
@@ -158,3 +159,8 @@ def test_a_glossary_takes_phrases_whole_and_says_when_it_lacks_senses(cli, frenc
         ("chat", "Deux chats"),
     ]
     assert "graphtrans embed fr --senses" in done.err
+
+
+def test_a_name_does_not_translate_the_word_that_it_is_spelled_like(exported, french):
+    assert pairs(exported(french, input=["pierre"])) == {"pierre": ["stone"]}
+    assert pairs(exported(french, input=["pierre"], names=True)) == {"pierre": ["Peter", "stone"]}

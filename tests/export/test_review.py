@@ -118,7 +118,13 @@ def test_a_workbook_goes_out_and_comes_back_and_its_verdicts_outlive_a_newer_dum
     ]
     assert cli("review", *FR_EN, "--export", tmp_path / "rest.csv").status == 0
     with (tmp_path / "rest.csv").open(encoding="utf-8-sig") as file:
-        assert {row["target"] for row in csv.DictReader(file)} == {"lawyer", "tax", "black hole", "January"}
+        assert {row["target"] for row in csv.DictReader(file)} == {
+            "lawyer",
+            "tax",
+            "black hole",
+            "January",
+            "stone",
+        }
 
 
 @pytest.mark.parametrize(
