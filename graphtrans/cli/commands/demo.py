@@ -36,7 +36,7 @@ _TO_TRY = {
         f"explain enige only --method links --draw DEMO/enige.svg {_NL_EN}"
     ),
     "A word's senses": "senses bank --lang nl --to en",
-    "A whole German-Hungarian dictionary": f"triangulate --precision 0.9 --output DEMO/de-hu.tsv {_DE_HU}",
+    "A whole German-Hungarian dictionary": f"triangulate --precision 0.98 --output DEMO/de-hu.tsv {_DE_HU}",
     "The ambiguous pivots that do it most harm": f"audit pivots {_DE_HU}",
     "A report with a gallery of failures": f"evaluate DEMO/files/gold-nl-en.tsv --report DEMO/report.html {_NL_EN}",
     "A dictionary for a spreadsheet": f"export DEMO/nl-en.xlsx {_NL_EN}",
