@@ -65,6 +65,8 @@ class Handle:
         try:
             with changing(self.path, tidy=drop_unused_indexes) as change:
                 yield change
+                if self._snapshot:
+                    self._snapshot.release()
                 self.close()
                 if graph_parts(change):
                     ensure_index(change, self.reporter)

@@ -23,6 +23,8 @@ class Snapshot:
         self.root = root
         self.manifest = manifest
         self._cache: dict[Hashable, Any] = {}
+        self.release: Callable[[], object] = lambda: None
+        """Lets writers remove this state's parts now, rather than when the object is gone."""
 
     def __contains__(self, name: str) -> bool:
         return name in self.manifest.parts
@@ -62,7 +64,7 @@ def open_snapshot(root: Path) -> Snapshot:
         if leased.generation == manifest.generation:
             break
     snapshot = Snapshot(root, manifest)
-    weakref.finalize(snapshot, _release, lease)
+    snapshot.release = weakref.finalize(snapshot, _release, lease)
     return snapshot
 
 

@@ -115,7 +115,8 @@ def test_export_killed_leaves_the_old_file(demo, cli, tmp_path):
 def test_a_disk_that_takes_no_more(loaded, cli, room):
     """A limit on the size of files fails a write as a full disk does: the first in a table, the second in the index."""
     root, changed = loaded
-    limited = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room})); import graphtrans.cli.main as m; m.main()"
+    limit = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room}))"
+    limited = f"{limit}; from graphtrans.cli.main import main; main()"
     done = subprocess.run(
         [sys.executable, "-Bc", limited, "--workspace", root, "load", changed],
         capture_output=True,
