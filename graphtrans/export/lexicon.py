@@ -114,7 +114,7 @@ class Lexicon:
         if base == word or self[base].listed:
             return base
         if usage.article == word != self[base].article and usage.links > max(
-            1, 0.001 * usage.uses, self[base].links
+            1, 0.001 * usage.uses, 2 * self[base].links
         ):
             return word  # été, which is also a form of être
         return word if usage.uses > _RAREST_LEMMA * (self[base].uses + 1) else base

@@ -7,6 +7,7 @@ import polars as pl
 from graphtrans.embeddings.vectors import has_vectors, open_vectors
 from graphtrans.graph.dictionaries import DICTIONARIES
 from graphtrans.graph.tables import WIKIS, scan_table
+from graphtrans.graph.titles import name_of
 from graphtrans.workspace.snapshot import Snapshot
 from graphtrans_loaders.terms import normalise_column
 
@@ -60,7 +61,9 @@ def read_redirects(snapshot: Snapshot, lang: str, articles: set[str]) -> dict[st
     redirects = pl.scan_parquet(path, glob=False).filter(
         ~pl.col("to_section"), pl.col("final").is_in(articles)
     )
-    return dict(redirects.group_by("final").agg(_name(pl.col("title")).unique().sort()).collect().iter_rows())
+    return dict(
+        redirects.group_by("final").agg(name_of(pl.col("title")).unique().sort()).collect().iter_rows()
+    )
 
 
 def _table(snapshot: Snapshot, table: str, part: str) -> pl.LazyFrame:
@@ -73,10 +76,6 @@ def _of(lang: str, column: str = "start") -> pl.Expr:
 
 def _text(lang: str, column: str = "start") -> pl.Expr:
     return pl.col(column).str.strip_prefix(f"{lang}:")
-
-
-def _name(title: pl.Expr) -> pl.Expr:
-    return title.str.replace(r"(.) \([^()]*\)$", "${1}")
 
 
 def _has_capital() -> pl.Expr:
@@ -113,7 +112,7 @@ def _linked(anchors: pl.LazyFrame, lang: str) -> pl.LazyFrame:
         .group_by(text=_text(lang))
         .agg(pl.sum("capitalised"), pl.first("spelling", "end"), links=links.sum(), named=named)
         .with_columns(
-            pl.col("named").list.join("|"), article=normalise_column(_name(_text(lang, "end")), lang)
+            pl.col("named").list.join("|"), article=normalise_column(name_of(_text(lang, "end")), lang)
         )
     )
 
