@@ -19,7 +19,7 @@ _FOLDER = "graphtrans-demo"
 _NL_EN, _DE_HU = "--from nl --to en", "--from de --to hu"
 
 _SHOWN = {
-    "Links translate slaap and bank in both their senses; embeddings translate rood, which nobody links": (
+    "Links find two senses of slaap and of bank; embeddings translate rood, which nobody links": (
         f"translate slaap bank rood --top 2 {_NL_EN}"
     ),
     "One word in two contexts: I take my money to the bank": (
