@@ -5,10 +5,13 @@ from dataclasses import dataclass, replace
 from graphtrans.api.handle import Handle
 from graphtrans.api.results import Rows
 from graphtrans.api.translate import check_words
+from graphtrans.methods.candidates import Candidate
 from graphtrans_loaders.errors import GraphtransError
 from graphtrans_loaders.terms import normalise
 
 _NEAREST_WORDS = 5
+_LEAST_SCORE = 0.1
+"""As a share of the best translation's."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ def senses(
             f"{word!r} has no senses in {lang}: it is too rare there, or of another language. Check its spelling."
         )
     if pair:
-        readings = SenseTranslator(pair, stored, [term]).readings(term)
+        readings = SenseTranslator(pair, stored, [term]).readings(term, stored.of(form))
     else:
         readings = [Reading([sense], []) for sense in stored.of(form)]
     merged = [replace(r.senses[0], share=sum(sense.share for sense in r.senses)) for r in readings]
@@ -51,8 +54,12 @@ def senses(
     rows = [
         WordSense(
             word, sense.name, "linked" if sense.is_linked else "induced", sense.share,
-            [candidate.spelling for candidate in reading.candidates[:top]], near, stored.example(sense),
+            _likely(reading.candidates[:top]), near, stored.example(sense),
         )
         for sense, reading, near in zip(merged, readings, nearest, strict=True)
     ]  # fmt: skip
     return Rows(sorted(rows, key=lambda row: -row.share))
+
+
+def _likely(candidates: list[Candidate]) -> list[str]:
+    return [c.spelling for c in candidates if c.score >= _LEAST_SCORE * candidates[0].score]

@@ -56,11 +56,13 @@ class Weighing:
             centre = mass @ vectors.matrix / mass.sum()
         self.centre: Floats = centre
 
-    def one(self, window: Ints, profile: Floats) -> Floats:
-        return unit((self.weights[window] * profile) @ (self.vectors.matrix[window] - self.centre))
+    def few(self, windows: Ints, profiles: Floats) -> Floats:
+        """A window, a profile, a dimension: unit vectors. Unlike `many`, it does not wait for scipy to load."""
+        weights = self.weights[windows][:, None] * profiles
+        return unit(weights @ self.vectors.matrix[windows] - weights.sum(axis=2, keepdims=True) * self.centre)
 
     def many(self, windows: Ints, profile: Floats) -> Floats:
-        """`one` for each window."""
+        """A unit vector a window."""
         used = np.flatnonzero(profile)
         result = np.empty((len(windows), len(self.centre)), np.float32)
         for block in blocks(len(windows), 4 * len(self.centre)):

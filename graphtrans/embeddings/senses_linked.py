@@ -10,7 +10,7 @@ from graphtrans.embeddings.arrays import Floats, Ints, blocks, unit
 from graphtrans.embeddings.senses import VIEWS
 from graphtrans.embeddings.senses_contexts import REACH, Weighing, near, wide
 from graphtrans.embeddings.senses_text import Block, Reservoir, rows_of, vocabulary, words_of
-from graphtrans.graph.titles import Titles
+from graphtrans.graph.titles import Titles, name_of
 from graphtrans.graph.wikis import TITLE_WEIGHT
 from graphtrans.workspace.inputs import inputs, scan_input_table
 from graphtrans.workspace.snapshot import Snapshot
@@ -20,7 +20,8 @@ MOST_SENSES_A_WORD = 20
 MOST_SENSES = 300_000
 _MOST_WINDOWS = 1_200_000
 _WINDOWS_A_LABEL = 100
-_LOOSE_LINK_RATE = 0.002
+LOOSE_LINK_RATE = 0.002
+"""The links of a word that is linked less often than this say little about its other uses."""
 
 
 def count_links(seen: pl.LazyFrame, titles: Titles) -> pl.DataFrame:
@@ -45,7 +46,7 @@ def scan_anchors(snapshot: Snapshot, lang: str) -> pl.LazyFrame:
 @dataclass(frozen=True)
 class Linked:
     senses: pl.DataFrame
-    """text, name, share, prototype, count, prose_count, capitalised, article_links, is_name, and the bounds among
+    """text, name, share, prototype, count, prose_count, capitalised, pages, article_links, is_name, and the bounds among
     `windows` of its own label's (first, last) and of all its article's (article_first, article_last)."""
     prototypes: Floats
     """An article, a view, a dimension."""
@@ -66,6 +67,7 @@ class LinkedSenses:
         self.labels = labels.select("text", "title", "prototype", "key")
         self.reservoir = Reservoir(_room(labels["count"].to_numpy()), REACH, random)
         self.pages = np.zeros((len(self.articles), len(weighing.centre)), np.float32)
+        self.linking_pages = np.zeros(len(self.labels), np.int64)
         self.own_pages = titles.pages.join(self.articles, on="title").select("page_id", "prototype")
 
     def add(self, block: Block) -> None:
@@ -73,13 +75,14 @@ class LinkedSenses:
         links = links.join(self.labels, on=["text", "title"]).sort("start")
         keys, starts, ends = (links[name].to_numpy() for name in ("key", "start", "end"))
         self.reservoir.add(keys, block, starts, ends)
-        self._add_pages(block, links)
+        links = links.with_columns(page_id=block.page_ids[links["paragraph"].to_numpy()])
+        self.linking_pages += np.bincount(links.unique(["key", "page_id"])["key"], minlength=len(self.labels))
+        self._add_pages(block, links.select("page_id", "prototype"))
 
-    def _add_pages(self, block: Block, links: pl.DataFrame) -> None:
+    def _add_pages(self, block: Block, linking: pl.DataFrame) -> None:
         """What the pages that link to an article are about, and its own page."""
         firsts = np.flatnonzero(np.diff(block.page_ids, prepend=-1))
         topics = self.weighing.runs(block.rows, np.append(block.bounds[firsts], len(block.rows)))
-        linking = links.select(page_id=block.page_ids[links["paragraph"].to_numpy()], prototype="prototype")
         pages = pl.DataFrame({"page_id": block.page_ids[firsts]}).with_row_index("page")
         pairs = (
             pl.concat([linking, self.own_pages]).join(pages, on="page_id").unique().sort("prototype", "page")
@@ -89,14 +92,18 @@ class LinkedSenses:
 
     def finish(self) -> Linked:
         windows, sizes = self.reservoir.of(np.arange(len(self.labels))), self.reservoir.sizes
-        labels = self.labels.with_columns(first=np.cumsum(sizes) - sizes, last=np.cumsum(sizes))
+        labels = self.labels.with_columns(
+            first=np.cumsum(sizes) - sizes, last=np.cumsum(sizes), pages=self.linking_pages
+        )
         spans = labels.group_by("prototype").agg(article_first=pl.min("first"), article_last=pl.max("last"))
         senses = (
             self.senses.join(
-                labels.select("text", "title", "first", "last"), on=["text", "title"], how="left"
+                labels.select("text", "title", "first", "last", "pages"), on=["text", "title"], how="left"
             )
             .join(spans, on="prototype")
-            .with_columns(pl.col("first", "last").fill_null(pl.col("article_first")))
+            .with_columns(
+                pl.col("first", "last").fill_null(pl.col("article_first")), pl.col("pages").fill_null(0)
+            )
             .rename({"title": "name"})
         )
         owners = np.repeat(labels["prototype"].to_numpy(), sizes)
@@ -129,7 +136,7 @@ def _inventory(links: pl.DataFrame, weighing: Weighing) -> pl.DataFrame:
     articles = links.group_by("title").agg(article_links=pl.sum("count"))
     names = articles.filter(pl.col("article_links") > 1).select(
         "title",
-        text=normalise_column(pl.col("title").str.replace(r"(.) \([^()]*\)$", "${1}"), vectors.lang),
+        text=normalise_column(name_of(pl.col("title")), vectors.lang),
         is_name=True,
     )
     uses = pl.DataFrame({"text": vectors.words, "uses": vectors.counts})
@@ -142,7 +149,7 @@ def _inventory(links: pl.DataFrame, weighing: Weighing) -> pl.DataFrame:
         )
         .join(uses, on="text", how="left")
         .with_columns(links=pl.sum("count").over("text"))
-        .filter(is_ambiguous | (pl.col("links") > _LOOSE_LINK_RATE * pl.col("uses")))
+        .filter(is_ambiguous | (pl.col("links") > LOOSE_LINK_RATE * pl.col("uses")))
         .join(articles, on="title")
         .with_columns(share=weight / weight.sum().over("text"))
         .sort("links", "text", "share", "title", descending=[True, False, True, False])
