@@ -93,7 +93,8 @@ class Weighing:
 
 def read_context(word: str, text: str, vectors: Vectors) -> Context:
     """Of several uses of the normalised word, the one nearest the middle counts."""
-    tokens = re.findall(r"\n|\S+", tokenise(" ".join(text.split()), vectors.lang))
+    text = " ".join(text.split())
+    tokens = re.findall(r"\n|\S+", tokenise(text, vectors.lang))
     own = tokenise(word, vectors.lang).split()
     start, end = _place(own, tokens)
     rows = [BREAK if t == "\n" else UNKNOWN if t == word else vectors.row.get(t, UNKNOWN) for t in tokens]
@@ -124,7 +125,7 @@ def _is_capitalised(word: str, text: str) -> bool | None:
     use = min(uses, key=lambda use: abs(2 * use.start() - len(text)), default=None)
     if use is None or text.islower() or text.isupper():
         return None
-    opens = text[: use.start()].rstrip(' \t\n"“«(')[-1:] in ("", ".", "!", "?")
+    opens = text[: use.start()].rstrip(' "“«(')[-1:] in ("", ".", "!", "?")
     return None if opens and use[0][0].isupper() else use[0][0].isupper()
 
 

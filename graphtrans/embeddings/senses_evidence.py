@@ -110,7 +110,7 @@ class Evidence:
         return features
 
     def _shared_words(self, window: Ints) -> dict[str, Floats]:
-        """The most that any one of the article's contexts has in common with this one, with rare words weighing most."""
+        """The most that one of the article's contexts has in common with this one; rare words weigh most."""
         words = np.unique(window[window >= 0])
         numbers = np.zeros(len(self.weighing.weights), np.uint8)
         numbers[words] = np.arange(1, len(words) + 1)

@@ -46,8 +46,9 @@ def scan_anchors(snapshot: Snapshot, lang: str) -> pl.LazyFrame:
 @dataclass(frozen=True)
 class Linked:
     senses: pl.DataFrame
-    """text, name, share, prototype, count, prose_count, capitalised, pages, article_links, is_name, and the bounds among
-    `windows` of its own label's (first, last) and of all its article's (article_first, article_last)."""
+    """text, name, share, prototype, count, prose_count, capitalised, pages, article_links, is_name, and the
+    bounds among `windows` of its own label's (first, last) and of all its article's
+    (article_first, article_last)."""
     prototypes: Floats
     """An article, a view, a dimension."""
     windows: Ints

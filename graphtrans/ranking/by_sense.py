@@ -72,12 +72,8 @@ class SenseTranslator:
             return Choice("", usual)
         own = self.senses.of(self.senses.form_with_senses(word))
         likeliest = own[int(probabilities.argmax())]
-        if (
-            likeliest is own[0]
-            and probabilities[0] <= own[0].share
-            and usual
-            and usual[0].sense == own[0].name
-        ):
+        adds_nothing = likeliest is own[0] and probabilities[0] <= likeliest.share
+        if adds_nothing and usual and usual[0].sense == likeliest.name:
             return Choice("", usual)
         readings = self.readings(word, [sense for sense in own if sense is likeliest or not sense.is_linked])
         chances = [sum(probabilities[own.index(sense)] for sense in reading.senses) for reading in readings]
@@ -118,26 +114,24 @@ class SenseTranslator:
 
     def _divided(self, word: str, sense: Sense, own: list[Sense]) -> dict[str, Candidate]:
         """By Bayes's rule, but no surer than the word's best answer."""
-        usual = {c.target: c for c in self.by_paths.get(word, [])} | {
-            c.target: c for c in self.usual.get(word, [])
-        }
+        by_paths = {candidate.target: candidate for candidate in self.by_paths.get(word, [])}
+        usual = by_paths | {candidate.target: candidate for candidate in self.usual.get(word, [])}
         parts = [_part_through(candidate, sense) for candidate in usual.values()]
-        has_paths = any(parts)
-        linked_share = sum(other.share for other in own if other.is_linked)
-        found = []
-        for candidate, part, lift in zip(
-            usual.values(), parts, self._lifts(sense, own, list(usual)), strict=True
-        ):
+        has_paths, ceiling = any(parts), max((c.score for c in usual.values()), default=0.0)
+        share = sense.share / sum(other.share for other in own if other.is_linked == sense.is_linked)
+        lifts, found = self._lifts(sense, own, list(usual)), []
+        for candidate, part, lift in zip(usual.values(), parts, lifts, strict=True):
             if part:
                 rows = [path for path in candidate.paths if path.get("article") == sense.name]
-                score = candidate.score * part * linked_share / sense.share
+                # The ranker has learnt to doubt a rarer sense's translations, so the paths' own score is a floor.
+                plain = by_paths[candidate.target].score if candidate.target in by_paths else 0.0
+                score = max(candidate.score * part / share, ceiling * plain * (part / share) ** 0.5)
                 found.append(replace(candidate, spelling=rows[0]["spelling"], score=score, paths=rows))
             # A candidate that links give to another article is this one's only if the map can say so.
             elif lift >= _MIN_LIFT and (part is None or (self.map and not has_paths)):
-                found.append(
-                    replace(candidate, score=candidate.score * (min(lift, 1.0) if has_paths else lift))
-                )
-        highest, ceiling = (max((c.score for c in some), default=0.0) for some in (found, usual.values()))
+                score = candidate.score * (min(lift, 1.0) if has_paths else lift)
+                found.append(replace(candidate, score=score))
+        highest = max((candidate.score for candidate in found), default=0.0)
         scale = ceiling / highest if highest > ceiling else 1.0
         return {candidate.target: replace(candidate, score=candidate.score * scale) for candidate in found}
 

@@ -49,7 +49,7 @@ def test_each_row_of_an_input_has_its_own_context(cli, demo, tmp_path):
     cases.write_text(
         f"word\tcontext\nbank\t{COUCH}\nbank\t{MONEY}\nbank\t\nxyzzy\t{MONEY}\n", encoding="utf-8"
     )
-    rows = cli("translate", "--input", cases, *NL_EN, "--top", 1, workspace=demo).rows
+    rows = cli("translate", "--input", cases, *NL_EN, "--top", 1, "--method", "paths", workspace=demo).rows
     assert [row[1] for row in rows] == ["couch", "bank", "bank", ""]
 
 
