@@ -33,10 +33,10 @@ class Results:
     ) -> None:
         ends = {"source": langs[0], "target": langs[1]}
         for chosen in scores:
-            figures = score("pairs", gold, written(triangulate(handle, **ends, score=chosen), langs))
+            figures = score("pairs", gold, written(triangulate(handle, **ends, score=chosen), name))
             self.accuracy.append([name, chosen, figures["ap"], figures["f1"], figures["recall@p90"]])
         kept = triangulate(handle, **ends, precision=PRECISION)
-        figures = score("pairs", gold, written(kept, langs))
+        figures = score("pairs", gold, written(kept, name))
         right = figures["recall"] * figures["gold"] / figures["judged"]
         self.cuts.append([name, len(kept), figures["judged"], right, figures["recall"]])
 
@@ -51,10 +51,10 @@ class Results:
         print_table(["job", "wall time", "CPU time", "memory"], self.times)
 
 
-def written(rows: list[InferredPair], langs: tuple[str, str]) -> Path:
+def written(rows: list[InferredPair], name: str) -> Path:
     """Serbo-Croatian is written as its terms are, since score.py does not fold its two scripts."""
-    path = data.WORK / "inferred.tsv"
-    sources = (normalise(row.source, "sh") if langs[0] == "sh" else row.source for row in rows)
+    path = data.WORK / f"{name}.inferred.tsv"
+    sources = (normalise(row.source, "sh") if name == "sh-hu" else row.source for row in rows)
     lines = (f"{source}\t{row.target}\t{row.score}\n" for source, row in zip(sources, rows, strict=True))
     path.write_text("".join(lines), encoding="utf-8")
     return path
