@@ -4,7 +4,7 @@
 
 WORKSPACE is the one that benchmarks/words.py builds, with the encoder. The gold pairs are XLING's training
 files, less every word of its test files, and French-English pairs that Apertium joins through Esperanto, which
-add rare words and phrases. VECTORS is a folder with get_vectors.py's de.bin and en.bin, which with
+add rare words, and pairs of titles, which add names and phrases. VECTORS is a folder with get_vectors.py's de.bin and en.bin, which with
 Wiktionary's German-English pairs stand for a large corpus without counts. Each word is also seen with some of its
 signals taken away or spoilt, so that one model serves every kind of workspace.
 """
@@ -20,12 +20,15 @@ from itertools import chain, compress
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 from harness import DATA, WORK, print_table
 
 import graphtrans
 from graphtrans.embeddings.fitting import mutual_pairs
 from graphtrans.embeddings.maps import open_map
 from graphtrans.embeddings.space import Projection, Side, Space
+from graphtrans.graph.tables import scan_table
+from graphtrans.methods import paths
 from graphtrans.ranking.lexicon import Lexicon
 from graphtrans.ranking.model import Model
 from graphtrans.ranking.ranker import DEFAULT_MODEL, probabilities
@@ -96,6 +99,23 @@ def through_esperanto(source, target):
         for pivot, word in read_pairs(DATA / "apertium" / f"epo-{APERTIUM[lang]}.tsv.gz", "eo", lang):
             sides[-1][pivot].add(word)
     return [(s, t) for pivot, words in sides[0].items() for s in words for t in sides[1].get(pivot, ())]
+
+
+def by_titles(pair):
+    """Model-labelled: rarer terms and phrases that are the title and usual anchor of two linked articles."""
+    terms = scan_table(pair.snapshot, "Term").filter(
+        pl.col("links") >= 2, pl.col("uses") < 200, lang=pair.source
+    )
+    words = random.Random(0).sample(sorted(terms.collect()["text"]), 2500)
+    pairs = []
+    for word, (best, *_) in paths.follow(pair, words).items():
+        titles = [
+            normalise(best.paths[0][end].partition(" (")[0], lang)
+            for end, lang in (("article", pair.source), ("counterpart", pair.target))
+        ]
+        if titles == [word, best.target] and best.score > 0.5 and not word.isdigit():
+            pairs.append((word, best.target))
+    return as_gold(pairs, pair.source, pair.target, 500)
 
 
 def spoilt(space, seed):
@@ -172,6 +192,12 @@ def from_the_sample(folder):
         for source, target in DIRECTIONS:
             pair = workspace.pair(source, target)
             yield from examples_of(f"{source}-{target}", pair, plain, *xling(source, target))
+            linked = {
+                regime: share
+                for regime, share in plain.items()
+                if regime.startswith("paths") and "weak" not in regime
+            }
+            yield from examples_of(f"{source}-{target} titles", pair, linked, by_titles(pair))
             if "fr" in (source, target):
                 silver = as_gold(through_esperanto(source, target), source, target, 1200)
                 sound = {regime: share for regime, share in plain.items() if "weak" not in regime}

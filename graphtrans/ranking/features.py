@@ -144,6 +144,8 @@ def _words(pool: Pool) -> Columns:
     columns = {
         "spelling_length": source["length"],
         "spelling_length_ratio": target["length"] / np.maximum(source["length"], 1),
+        "spelling_source_words": source["words"],
+        "spelling_words_difference": target["words"] - source["words"],
         "spelling_source_capital": source["capital"],
         "spelling_target_capital": target["capital"],
         "inflection_of_source": source["inflected"],

@@ -59,6 +59,7 @@ class Lexicon:
         }
         numbers = {
             "length": np.array([len(text) for text in letters], np.float32),
+            "words": np.array([text.count(" ") + 1 for text in texts], np.float32),
             "inflected": np.array([a != b for a, b in zip(texts, lemmas, strict=True)], np.float32),
             "capital": np.array([self.spelling(text) != text for text in texts], np.float32),
         }
