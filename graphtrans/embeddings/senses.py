@@ -91,6 +91,11 @@ class Senses:
     def vectors_of(self, senses: Sequence[Sense]) -> Floats:
         return self.matrix[[sense.row for sense in senses]].astype(np.float32)
 
+    def is_capitalised(self, sense: Sense) -> bool:
+        """Whether the word is nearly always linked with a capital in this sense."""
+        record = self.table[sense.row]
+        return bool(record["capitalised"] > 0.9 * record["prose_count"])
+
     def example(self, sense: Sense) -> str:
         """A typical use; empty if no running text has this word in this sense."""
         window = int(self.table["example"][sense.row])

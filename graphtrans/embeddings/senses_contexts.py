@@ -81,9 +81,9 @@ class Weighing:
         bags.eliminate_zeros()
         return unit(bags @ self.vectors.matrix - bags.sum(axis=1)[:, None] * self.centre)
 
-    def says_something(self, window: Ints) -> bool:
-        """Whether it has a known word other than the commonest ones, which any sense may stand beside."""
-        return bool((self.frequencies[window[window >= 0]] < self._function_word_frequency).any())
+    def content_words(self, window: Ints) -> int:
+        """How many known words it has other than the commonest ones, which any sense may stand beside."""
+        return int((self.frequencies[window[window >= 0]] < self._function_word_frequency).sum())
 
     @cached_property
     def _function_word_frequency(self) -> float:

@@ -125,8 +125,10 @@ class SenseTranslator:
                 rows = [path for path in candidate.paths if path.get("article") == sense.name]
                 # The ranker has learnt to doubt a rarer sense's translations, so the paths' own score is a floor.
                 plain = by_paths[candidate.target].score if candidate.target in by_paths else 0.0
-                score = max(candidate.score * part / share, ceiling * plain * (part / share) ** 0.5)
+                score = max(candidate.score, ceiling * plain**2) * part / share
                 found.append(replace(candidate, spelling=rows[0]["spelling"], score=score, paths=rows))
+            elif not has_paths and candidate.target == word and self.senses.is_capitalised(sense):
+                found.append(candidate)  # a name stays as it is, though the map knows only others of its kind
             # A candidate that links give to another article is this one's only if the map can say so.
             elif lift >= _MIN_LIFT and (part is None or (self.map and not has_paths)):
                 score = candidate.score * (min(lift, 1.0) if has_paths else lift)

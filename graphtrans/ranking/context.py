@@ -16,6 +16,8 @@ WEIGHTS = Path(__file__).with_name("senses.json")
 
 INDUCED_SHARPNESS = 10.0
 """The log odds that a cosine of 1 to its contexts adds to an induced sense."""
+_ENOUGH_WORDS = 3
+"""A context with fewer content words moves the shares only part of the way."""
 
 Columns = dict[str, Floats]
 
@@ -41,12 +43,14 @@ def sense_probabilities(senses: Senses, cases: Sequence[tuple[str, str]]) -> lis
         evidence = Evidence(senses, linked) if len(linked) > 1 else None
         for number in numbers:
             context = read_context(word, cases[number][1], senses.vectors)
-            if senses.weighing.says_something(context.window):
-                found[number] = _probabilities(senses, own, evidence, context)
+            if trust := min(senses.weighing.content_words(context.window) / _ENOUGH_WORDS, 1.0):
+                shares = np.array([sense.share for sense in own])
+                odds = shares ** (1 - trust) * _odds(senses, own, evidence, context) ** trust
+                found[number] = odds / odds.sum()
     return found
 
 
-def _probabilities(senses: Senses, own: list[Sense], evidence: Evidence | None, context: Context) -> Floats:
+def _odds(senses: Senses, own: list[Sense], evidence: Evidence | None, context: Context) -> Floats:
     """Shares and prototypes say how likely the word is to be in a linked sense at all, and the model in which."""
     prototypes = senses.prototypes[
         senses.table["prototype"][[sense.row for sense in own]], VIEWS.index("wide")
@@ -57,7 +61,6 @@ def _probabilities(senses: Senses, own: list[Sense], evidence: Evidence | None, 
         is_linked = np.array([sense.is_linked for sense in own])
         chances = sigmoid(sense_model().log_odds(against_rivals(evidence.of(context))))
         odds[is_linked] = odds[is_linked].sum() * chances / chances.sum()
-    odds /= odds.sum()
     return odds
 
 
