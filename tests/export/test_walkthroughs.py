@@ -76,7 +76,7 @@ def test_the_lexicographers_commands(run, monkeypatch):
     additions = Path("additions.tei").read_text(encoding="utf-8")
     assert "measured on your own pairs" in additions
     assert "<orth>sleep</orth>" in additions
-    assert "<orth>cat</orth>" not in additions
+    assert 'resp="#listed"' not in additions
     assert "<term>cat</term>" in Path("glossary.tbx").read_text(encoding="utf-8")
 
 
