@@ -7,15 +7,13 @@ from typing import TYPE_CHECKING
 from graphtrans.api.handle import Handle
 from graphtrans.graph.neo4j_address import known_password, read_address
 from graphtrans.graph.schema import EDGES, NODES
-from graphtrans_loaders.errors import GraphtransError
+from graphtrans_loaders.errors import missing_extra
 
 try:
     from py2neo import Node, Relationship, Subgraph
     from py2neo.ogm import Model, Property, RelatedFrom, RelatedTo, Repository
 except ImportError as error:
-    raise GraphtransError(
-        'This needs the py2neo extra. In graphtrans\'s folder, run: pip install ".[py2neo]"'
-    ) from error
+    raise missing_extra("This", "py2neo") from error
 
 if TYPE_CHECKING:
     import networkx as nx

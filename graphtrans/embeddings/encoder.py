@@ -14,7 +14,7 @@ from graphtrans.embeddings.maps import load_side
 from graphtrans.embeddings.space import Side, Space
 from graphtrans.embeddings.vectors import Vectors
 from graphtrans.workspace.snapshot import Snapshot
-from graphtrans_loaders.errors import GraphtransError
+from graphtrans_loaders.errors import GraphtransError, missing_extra
 
 
 class EncodedVectors(Vectors):
@@ -34,7 +34,7 @@ def load_model(name: str) -> Any:
     try:
         from sentence_transformers import SentenceTransformer
     except ImportError as error:
-        raise GraphtransError("--encoder needs an extra. Run `pip install 'graphtrans[encoder]'`.") from error
+        raise missing_extra("--encoder", "encoder") from error
     try:
         try:
             return SentenceTransformer(name, local_files_only=True)

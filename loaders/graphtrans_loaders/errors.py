@@ -11,3 +11,10 @@ class InputError(GraphtransError):
 
 class UsageError(GraphtransError):
     """The call itself is wrong; the command line exits with status 2."""
+
+
+def missing_extra(feature: str, extra: str) -> GraphtransError:
+    """The error for an optional dependency that is not installed."""
+    return GraphtransError(
+        f'{feature} needs the {extra} extra. In graphtrans\'s folder, run: pip install ".[{extra}]"'
+    )

@@ -119,7 +119,7 @@ def test_a_shuffled_file_is_not_taken_to_be_in_order_of_frequency(handle, write_
         (
             ["en", "--corpus", "TEXT", "--encoder", "./absent"],
             1,
-            "cannot be loaded" if find_spec("sentence_transformers") else "pip install 'graphtrans[encoder]'",
+            "cannot be loaded" if find_spec("sentence_transformers") else 'pip install ".[encoder]"',
         ),
     ],
 )

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from graphtrans_loaders.errors import GraphtransError, UsageError
+from graphtrans_loaders.errors import GraphtransError, missing_extra
 from graphtrans_loaders.progress import Reporter
 from graphtrans_loaders.wiki.inputs import WikiFile, read_wiki_file
 
@@ -49,7 +49,7 @@ def _connect(address: str) -> Client:
     try:
         from distributed import Client
     except ImportError as error:
-        raise UsageError("--cluster needs Dask. Run `pip install 'graphtrans[cluster]'`.") from error
+        raise missing_extra("--cluster", "cluster") from error
     try:
         return Client(address, timeout=_WAIT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
