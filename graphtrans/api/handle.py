@@ -1,10 +1,10 @@
 """An open workspace: the first argument of every verb."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 from graphtrans.graph.engines import open_graph, refresh_engines
 from graphtrans.graph.index import drop_unused_indexes, ensure_index
@@ -25,6 +25,8 @@ class Handle:
     def __init__(
         self, path: str | Path, engine: Engine | None = None, reporter: Reporter | None = None
     ) -> None:
+        if engine not in (None, *get_args(Engine)):
+            raise UsageError(f"There is no engine {engine!r}. Choose embedded or neo4j.")
         self.path = Path(path).expanduser().absolute()
         self.engine = engine
         self.reporter = reporter or Reporter()
@@ -50,6 +52,9 @@ class Handle:
         snapshot = self._snapshot or self.snapshot
         known = any(name in snapshot.meta(part).get("languages", ()) for part in snapshot.names())
         return name if known else language_code(name)
+
+    def languages(self, names: str | Iterable[str]) -> tuple[str, ...]:
+        return tuple(map(self.language, [names] if isinstance(names, str) else names))
 
     def pair(self, source: str, target: str, **options: Any) -> Pair:
         snapshot = self.snapshot

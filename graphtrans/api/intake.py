@@ -82,15 +82,37 @@ def admit(change: Change, files: Sequence[File], options: Options, reporter: Rep
     # The newest first, so that an older run in the same folder is never read.
     for file in sorted(files, key=lambda file: file.date if isinstance(file, WikiFile) else "", reverse=True):
         meta = _describe(file, options)
-        twins = inputs(change, sha256=meta["sha256"], lang=meta["lang"], date=meta["date"])
-        if twins and _absorb(change, twins[0], meta):
-            if twins[0] not in admitted:
-                reporter.note(f"{file.path.name} is loaded already.")
-        elif isinstance(file, DictionaryFile) or _make_way(change, file, reporter):
-            name = twins[0] if twins else _name_for(change, meta)
-            change.create(name, meta)
-            admitted[name] = file
+        twin = _twin(change, meta)
+        for earlier in set(inputs(change, path=meta["path"])) - {twin} if twin else ():
+            change.remove(earlier)
+        if twin and _absorb(change, twin, meta):
+            if twin not in admitted:
+                reporter.note(f"{file.path.name} is loaded already, as {twin.removeprefix(INPUT)}.")
+            continue
+        if isinstance(file, WikiFile):
+            meta["langs"] = _with_earlier_langs(change, file, meta["langs"])
+            if not _make_way(change, file, reporter):
+                continue
+        name = twin or _name_for(change, meta, files)
+        change.create(name, meta)
+        admitted[name] = file
     return admitted
+
+
+def _twin(change: Change, meta: dict[str, Any]) -> str | None:
+    """The input with the same bytes, unless that is another file, which is read in other languages."""
+    for name in inputs(change, sha256=meta["sha256"], lang=meta["lang"], date=meta["date"]):
+        held = change.meta(name)
+        is_this_file = held["path"] == meta["path"] or not Path(held["path"]).exists()
+        if is_this_file or held.get("direction") == meta.get("direction"):
+            return name
+    return None
+
+
+def _with_earlier_langs(change: Change, file: WikiFile, langs: list[str]) -> list[str]:
+    """A newer file keeps the languages that `--langs` added to the one before it."""
+    earlier = inputs(change, kind=file.kind, wiki=file.wiki)
+    return sorted(set(langs).union(*(change.meta(name)["langs"] for name in earlier)))
 
 
 def _describe(file: File, options: Options) -> dict[str, Any]:
@@ -110,7 +132,7 @@ def _describe(file: File, options: Options) -> dict[str, Any]:
         "date": "",
         "dictionary": file.name,
         "licence": file.licence,
-        "given": [options.source, options.target],
+        "direction": list(file.languages),
     }
 
 
@@ -119,12 +141,14 @@ def _absorb(change: Change, name: str, meta: dict[str, Any]) -> bool:
     held = change.meta(name)
     wider = sorted({*held["langs"], *meta["langs"]})
     if meta["kind"] == DICTIONARY:
-        other_direction = any(meta["given"]) and meta["given"] != held["given"]
+        other_direction = meta["direction"] != held.get("direction")
         if other_direction or (held["langs"] and wider != held["langs"]):
             meta["langs"] = wider
             return False
-        wider = held["langs"]
-    elif meta["max_pages"] != held["max_pages"]:
+        if not Path(held["path"]).exists():  # else this is a copy, which may be edited into a list of its own
+            held["path"] = meta["path"]
+        return True
+    if meta["max_pages"] != held["max_pages"]:
         meta["langs"] = wider
         return False
     held.update(langs=wider, path=meta["path"])
@@ -153,16 +177,21 @@ def _make_way(change: Change, file: WikiFile, reporter: Reporter) -> bool:
     return True
 
 
-def _name_for(change: Change, meta: dict[str, Any]) -> str:
-    """The file's name, with as many of its folders as it takes to tell it from other inputs."""
+def _name_for(change: Change, meta: dict[str, Any], loading: Sequence[File]) -> str:
+    """The file's name, with as many of its folders as it takes to tell it from other inputs.
+
+    A wiki's file takes the place of its namesake from an earlier load, since that is how `latest` is renewed.
+    """
     if same_place := inputs(change, path=meta["path"]):
         return same_place[0]
     parts = Path(meta["path"]).parts
     for length in range(1, len(parts) + 1):
         name = INPUT + "/".join(parts[-length:])
-        if name not in change or (
-            meta["kind"] != DICTIONARY and change.meta(name).get("wiki") == meta["wiki"]
-        ):
+        if name not in change:
+            break
+        held = change.meta(name)
+        is_named_too = any(str(file.path) == held["path"] for file in loading)
+        if meta["kind"] != DICTIONARY and held.get("wiki") == meta["wiki"] and not is_named_too:
             break
     return name
 

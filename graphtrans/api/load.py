@@ -19,7 +19,7 @@ def load(
     handle: Handle,
     paths: str | Path | Iterable[str | Path],
     *,
-    langs: Sequence[str] = (),
+    langs: str | Sequence[str] = (),
     source: str | None = None,
     target: str | None = None,
     max_pages: int | None = None,
@@ -33,11 +33,12 @@ def load(
     """
     from graphtrans.api.intake import Options, admit, find_files
     from graphtrans.api.reading import read_inputs
+    from graphtrans_loaders.wiki.inputs import WikiFile
 
     if bool(source) != bool(target):
         raise UsageError("Give a word list's languages with both --from and --to.")
     options = Options(
-        sorted({language_code(lang) for lang in langs}),
+        sorted(set(handle.languages(langs))),
         source and language_code(source),
         target and language_code(target),
         max_pages,
@@ -51,17 +52,19 @@ def load(
             _derive(change, handle.reporter)
     except InputError as error:
         raise InputError(f"{error}\nNothing was changed.") from error
-    _note_missing_interwiki(handle)
+    if any(isinstance(file, WikiFile) for file in files):
+        _note_missing_interwiki(handle)
     return holdings(handle.snapshot, names)
 
 
-def unload(handle: Handle, name: str) -> None:
+def unload(handle: Handle, name: str | Path) -> None:
     """Removes one input, by the name that `info` shows or by its path."""
     from graphtrans.api.reading import read_inputs
 
+    name, path = str(name), Path(name).expanduser().resolve()
     with handle.change() as change:
         known = inputs(change)
-        found = [INPUT + name] if INPUT + name in known else inputs(change, path=str(Path(name).resolve()))
+        found = [INPUT + name] if INPUT + name in known else inputs(change, path=str(path))
         if not found:
             near = difflib.get_close_matches(name, [part.removeprefix(INPUT) for part in known], 3, 0.4)
             hint = f"Did you mean {' or '.join(near)}?" if near else "`graphtrans info` lists the inputs."

@@ -17,6 +17,9 @@ from graphtrans_loaders.terms import normalise_column
 TITLE_WEIGHT = 0.5
 """An article's title counts as half a link."""
 
+LOWER_CASE_VOTES = 3
+"""Common words get a capital in lists and at the start of a sentence, while names seldom lose theirs."""
+
 MIN_USES = 5
 """A word that is never an anchor becomes a term from this many uses in running text."""
 
@@ -84,11 +87,12 @@ def _write_language(
 
 
 def _count_links(seen: pl.LazyFrame) -> pl.LazyFrame:
-    """A row a term and article, spelled as most of those links are; in a tie, in lower case."""
+    """A row a term and article, spelled as most of those links are, with a bias towards lower case."""
     counts = pl.sum("count", "prose_count")
-    spelled = (
-        seen.group_by("text", "title", "spelling").agg(counts).sort("count", "spelling", descending=True)
+    votes = pl.col("count") * pl.when(pl.col("spelling") == pl.col("text")).then(LOWER_CASE_VOTES).otherwise(
+        1
     )
+    spelled = seen.group_by("text", "title", "spelling").agg(counts).sort(votes, "spelling", descending=True)
     return spelled.group_by("text", "title").agg(counts, pl.first("spelling"))
 
 

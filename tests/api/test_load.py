@@ -185,3 +185,55 @@ def test_info_and_unload(cli, tmp_path):
     assert "Did you mean nl.xml?" in cli("unload", "nl.xm").err
     assert cli("unload", "nl.xml").status == 0
     assert cli("info").rows == []
+
+
+def word_list(path, text="kat\tcat\n"):
+    path.write_text(text, encoding="utf-8")
+    return path
+
+
+def test_the_same_bytes_in_other_languages_are_another_list(workspace, tmp_path):
+    lists = [word_list(tmp_path / name) for name in ("nl-en.tsv", "af-en.tsv")]
+    assert len(workspace.load(lists)) == 2
+    assert [workspace.translate("kat", source=lang, target="en")[0].target for lang in ("nl", "af")] == [
+        "cat"
+    ] * 2
+    assert workspace.load(lists) == []
+
+
+def test_a_list_is_read_anew_when_its_direction_is_corrected(workspace, tmp_path):
+    workspace.load(word_list(tmp_path / "mine.tsv"), source="en", target="nl")
+    workspace.load(tmp_path / "mine.tsv", source="nl", target="en")
+    workspace.load(word_list(tmp_path / "en-nl.tsv", "hond\tdog\n"))
+    workspace.load((tmp_path / "en-nl.tsv").rename(tmp_path / "nl-en.tsv"))
+    assert [first(workspace, word) for word in ("kat", "cat", "hond", "dog")] == ["cat", "", "dog", ""]
+
+
+def test_an_edited_copy_of_a_list_leaves_the_original_loaded(workspace, tmp_path):
+    workspace.load([word_list(tmp_path / "nl-en.tsv"), word_list(tmp_path / "nl-en.csv")])
+    workspace.load(word_list(tmp_path / "nl-en.csv", "hond,dog\n"))
+    assert [first(workspace, word) for word in ("kat", "hond")] == ["cat", "dog"]
+    workspace.load(word_list(tmp_path / "nl-en.csv"))
+    assert [first(workspace, word) for word in ("kat", "hond")] == ["cat", ""]
+
+
+def test_dumps_of_one_name_in_one_load_are_both_kept(workspace, tmp_path):
+    for number, word in enumerate(("kat", "hond"), 1):
+        (tmp_path / word).mkdir()
+        write_dump(tmp_path / word / "pages.xml", "nl", {word: f"[[{word}]]"}, number)
+    workspace.load([tmp_path / "kat", tmp_path / "hond"])
+    assert links(workspace) == {"kat": 1, "hond": 1}
+
+
+def test_a_newer_table_keeps_the_languages_that_were_added(workspace, tmp_path):
+    workspace.load(write_dump(tmp_path / "nl.xml", "nl", {"A": "[[kat]]"}))
+    workspace.load(write_sitelinks(tmp_path / "items-20250101.sql", {"nl": "Kat", "en": "Cat"}), langs="en")
+    workspace.load(write_sitelinks(tmp_path / "items-20260101.sql", {"nl": "Kat", "en": "House cat"}))
+    assert first(workspace, "kat") == "House cat"
+
+
+def test_capitals_that_start_sentences_do_not_make_a_name(workspace, tmp_path):
+    text = "[[Bloem]] " * 7 + "[[bloem]] " * 6 + "[[Liszt]] " * 7 + "[[liszt]]"
+    workspace.load(write_dump(tmp_path / "nl.xml", "nl", {"A": text}))
+    rows = workspace.query("MATCH ()-[a:ANCHOR]->() WHERE a.count > 0 RETURN a.spelling AS spelling").rows
+    assert sorted(row["spelling"] for row in rows) == ["Liszt", "bloem"]
