@@ -16,7 +16,7 @@ from graphtrans.api.load import load, unload
 from graphtrans.api.results import Rows
 from graphtrans.workspace.inputs import INPUT, inputs
 from graphtrans_loaders.errors import UsageError
-from graphtrans_loaders.languages import dbname, language_code
+from graphtrans_loaders.languages import dbname
 
 # Processor seconds, for the time left: per megabyte of a compressed dump, and per map.
 _LOAD_COST, _EMBED_COST, _ALIGN_COST = 1.0, 15.0, 40.0
@@ -50,7 +50,7 @@ def build(
     if sample:
         _refuse_to_shrink(handle, codes)
     files = download(handle, codes, wiktionary=wiktionary, via=via, date=date, mirror=mirror, sample=sample)
-    kept = [*codes, "en", *map(language_code, via)]
+    kept = [*codes, "en", *handle.languages(via)]
     _run(handle, _load_steps(handle, files, kept), _later_steps(handle, files, codes))
     return holdings(handle.snapshot, handle.snapshot.names())
 

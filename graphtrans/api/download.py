@@ -72,7 +72,7 @@ def checked_languages(langs: str | Sequence[str], wiktionary: bool, via: Sequenc
         raise UsageError("Name the languages, as in `graphtrans build nl en`.")
     if via and not wiktionary:
         raise UsageError("--via names the pivots to keep from the English Wiktionary. Add --wiktionary.")
-    for pivot in via:
+    for pivot in [via] if isinstance(via, str) else via:
         language_code(pivot)
     return codes
 

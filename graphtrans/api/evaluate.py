@@ -159,9 +159,7 @@ def _pair(
 ) -> Pair:
     if neighbours < 1:
         raise UsageError("--neighbours must be 1 or more.")
-    return handle.pair(
-        source, target, preset=preset, neighbours=neighbours, via=tuple(map(handle.language, via))
-    )
+    return handle.pair(source, target, preset=preset, neighbours=neighbours, via=handle.languages(via))
 
 
 def _checked(pair: Pair, methods: Sequence[str]) -> list[str]:

@@ -122,7 +122,7 @@ def explain(
     if draw:
         check_destination(Path(draw), DRAWINGS)
     pair = handle.pair(
-        source, target, top=top, preset=preset, neighbours=neighbours, via=tuple(map(handle.language, via))
+        source, target, top=top, preset=preset, neighbours=neighbours, via=handle.languages(via)
     )
     word = normalise(word, pair.source)
     gold = {word: [normalise(text, pair.target) for text in given[1:]]}

@@ -16,6 +16,7 @@ from graphtrans_loaders.terms import normalise
 Preset = Literal["thesis"]
 
 _WORDS_A_BATCH = 2000
+_UNSEEN = str.maketrans("", "", "\0\xad\u200b\ufeff")  # they come along when a word is pasted
 
 
 @dataclass(frozen=True)
@@ -54,13 +55,13 @@ def translate(
     if preset == "thesis" and method == "auto":
         method = "links"
     pair = handle.pair(
-        source, target, top=top, preset=preset, neighbours=neighbours, via=tuple(map(handle.language, via))
+        source, target, top=top, preset=preset, neighbours=neighbours, via=handle.languages(via)
     )
     used = resolve_method(pair, method)
     rows: Rows[Translation] = Rows()
     for start in range(0, len(words), _WORDS_A_BATCH):
         batch = words[start : start + _WORDS_A_BATCH]
-        terms = [normalise(word, pair.source) for word in batch]
+        terms = [normalise(word.translate(_UNSEEN), pair.source) for word in batch]
         found = _answers(pair, terms, contexts and contexts[start : start + _WORDS_A_BATCH], method)
         for word, (sense, candidates) in zip(batch, found, strict=True):
             rows += _rows(word, sense, candidates[:top], used)
@@ -101,6 +102,8 @@ def check_words(words: list[str], top: int, neighbours: int, preset: str | None)
     if preset not in (None, "thesis"):
         raise UsageError(f"There is no preset {preset!r} for translating; there is only thesis.")
     for word in words:
+        if not isinstance(word, str):
+            raise UsageError(f"{word!r} is no text. Leave empty cells out, and give numbers as strings.")
         if len(word) > MAX_TERM_LENGTH:
             raise UsageError(f"{word[:30]!r}... is longer than a term may be: {MAX_TERM_LENGTH} characters.")
         if word != word.encode(errors="replace").decode():

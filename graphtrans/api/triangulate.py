@@ -67,7 +67,7 @@ def triangulate(
 
     _check(score, precision)
     with handle.change() if save else nullcontext() as change:
-        pair = handle.pair(source, target, via=tuple(map(handle.language, via)))
+        pair = handle.pair(source, target, via=handle.languages(via))
         result = infer_dictionary(pair, score, precision)
         if change is not None:
             save_inferred(change, pair, result, score)
@@ -85,7 +85,7 @@ def audit_pivots(
 
     if top < 1:
         raise UsageError("--top must be 1 or more.")
-    result = infer_dictionary(handle.pair(source, target, via=tuple(map(handle.language, via))))
+    result = infer_dictionary(handle.pair(source, target, via=handle.languages(via)))
     paths, pair_at = result.triangles.one, result.triangles.one_at
     kept = Counter(paths["pivot"][result.kept[pair_at]])
     rejected: dict[str, list[int]] = defaultdict(list)

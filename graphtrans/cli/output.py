@@ -1,7 +1,8 @@
-"""Rows as a table, TSV or JSONL, on stdout or in a file."""
+"""Rows as a table, TSV or JSONL, on stdout or in a file; a file may be a spreadsheet too."""
 
 import csv
 import json
+import math
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -13,7 +14,6 @@ from graphtrans.api.results import cell, columns_of
 from graphtrans.cli.console import printable
 from graphtrans.cli.options import RowFormat
 from graphtrans.workspace.manifest import replacing
-from graphtrans_loaders.errors import UsageError
 
 
 def chosen_format(form: RowFormat | None, output: Path | None) -> RowFormat:
@@ -37,6 +37,11 @@ def emit_records(
     records: Iterable[Mapping[str, Any]], columns: Sequence[str], form: RowFormat | None, output: Path | None
 ) -> None:
     """Prints dicts: JSONL has all their keys, the other formats the given columns."""
+    if output and not form and output.suffix.lower() in (".csv", ".xlsx"):
+        from graphtrans.export.sheets import write_sheet
+
+        write_sheet(output, columns, [[_sheet_cell(record[name]) for name in columns] for record in records])
+        return
     form = chosen_format(form, output)
     with destination(output) as file:
         if form == "jsonl":
@@ -47,6 +52,12 @@ def emit_records(
             writer.writerows([cell(record[name]) for name in columns] for record in records)
         else:
             print_table(columns, ([record[name] for name in columns] for record in records), file)
+
+
+def _sheet_cell(value: object) -> str | float:
+    if isinstance(value, float) and math.isfinite(value):
+        return float(cell(value))
+    return value if type(value) is int else cell(value)
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[Any]], file: TextIO | None = None) -> None:
@@ -68,8 +79,6 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[Any]], file: Tex
 def destination(output: Path | None) -> Iterator[TextIO]:
     if output is None:
         yield sys.stdout
-    elif output.is_dir() or not output.parent.is_dir():
-        raise UsageError(f"{output} cannot be written. Give a file's name, in a folder that exists.")
     elif output.is_symlink() or (
         output.exists() and not output.is_file()
     ):  # such as a pipe: not ours to replace

@@ -87,13 +87,19 @@ class EmbeddedGraph:
         return frame.with_columns(pl.selectors.decimal().cast(pl.Int64))
 
     def read(self, cypher: str, parameters: Mapping[str, Any]) -> Table:
-        if not _ONE_READ.fullmatch(_TEXT_OR_COMMENT.sub(" ", cypher)):
+        code = _TEXT_OR_COMMENT.sub(" ", cypher)
+        if not _ONE_READ.fullmatch(code):
             raise GraphtransError("Only one query that reads the graph is allowed: MATCH ... RETURN ...")
+        # LadybugDB takes a missing parameter for null, and so finds nothing.
+        if missing := sorted(set(re.findall(r"\$(\w+)", code)) - set(parameters)):
+            raise GraphtransError(f"The query needs --param for {', '.join(missing)}.")
         try:
             result: Any = self._connection.execute(cypher, dict(parameters))
-        except RuntimeError as error:
+        except (RuntimeError, ValueError, TypeError) as error:
             raise GraphtransError(f"The query failed: {error}") from error
         columns = result.get_column_names()
+        if len(set(columns)) < len(columns):
+            raise GraphtransError("Two of the query's columns have one name. Give each its own with AS.")
         return Table(columns, [dict(zip(columns, map(_plain, row), strict=True)) for row in result.get_all()])
 
     def close(self) -> None:

@@ -7,7 +7,6 @@ from typing import Literal, get_args
 from graphtrans.graph.tables import WIKIS
 from graphtrans.methods.candidates import Pair, Proposals
 from graphtrans.methods.links import has_links
-from graphtrans.workspace.inputs import DICTIONARY, inputs
 from graphtrans_loaders.errors import GraphtransError, UsageError
 from graphtrans_loaders.languages import dbname
 
@@ -24,10 +23,15 @@ _MODULES = {
 
 
 def resolve_method(pair: Pair, method: str) -> str:
-    """The method that will answer: `auto` is `paths` in a workspace that has nothing but links."""
+    """The method that will answer: `auto` is `paths` in a workspace that has nothing but links, until `train`."""
     if method not in get_args(Method):
         raise UsageError(f"There is no method {method!r}. Choose from {', '.join(get_args(Method))}.")
-    if method == "auto" and not (has_space(pair) or has_dictionaries(pair)):
+    if method == "pivot" or (method == "auto" and pair.via):
+        from graphtrans.methods.routes import require_pivots
+
+        require_pivots(pair)
+    trained = has_links(pair) and pair.snapshot.is_fresh(f"ranker/{pair.source}-{pair.target}")
+    if method == "auto" and not (has_space(pair) or has_dictionaries(pair) or trained):
         method = "paths" if has_links(pair) or not _has_vectors(pair) else "map"
     if method in ("links", "paths") and not has_links(pair):
         raise GraphtransError(_missing_links(pair))
@@ -87,14 +91,8 @@ def _missing_links(pair: Pair) -> str:
     table = f"{dbname(pair.source)}-latest-langlinks.sql.gz or wikidatawiki-latest-wb_items_per_site.sql.gz"
     for lang in (pair.source, pair.target):
         if lang not in held:
-            others = sorted(
-                {
-                    *held,
-                    *(x for n in inputs(snapshot, kind=DICTIONARY) for x in snapshot.meta(n)["languages"]),
-                }
-            )
             return (
-                f"The workspace has no wiki for {lang} (its languages: {', '.join(others[:30]) or 'none'}). Load "
+                f"The workspace has no wiki for {lang} (its wikis: {', '.join(held) or 'none'}). Load "
                 f"{dbname(lang)}-latest-pages-articles.xml.bz2, or for its titles alone {table} with `--langs {lang}`."
             )
     return f"No interwiki links join {pair.source} and {pair.target}. Load {table}."

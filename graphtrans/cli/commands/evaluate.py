@@ -14,6 +14,7 @@ from graphtrans.cli.options import (
     Via,
     comma_list,
     handle,
+    refuse_to_overwrite,
 )
 from graphtrans.cli.output import chosen_format, destination, emit
 from graphtrans_loaders.errors import UsageError
@@ -72,6 +73,7 @@ def evaluate(
     """
     from graphtrans.api import evaluate as api
 
+    refuse_to_overwrite(output, gold, pairs)
     workspace = handle(context)
     options: dict[str, Any] = {
         "source": source,

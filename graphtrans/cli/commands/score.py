@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from graphtrans.api import score as api
-from graphtrans.cli.options import Format, Output, Source, Target, handle
+from graphtrans.cli.options import Format, Output, Source, Target, handle, refuse_to_overwrite
 from graphtrans.cli.output import emit
 
 app = typer.Typer()
@@ -24,4 +24,5 @@ def score(
 
     Example: graphtrans score pairs.tsv --from nl --to en
     """
+    refuse_to_overwrite(output, pairs)
     emit(api.score(handle(context), pairs, source=source, target=target), api.ScoredPair, form, output)

@@ -4,7 +4,16 @@ from typing import Annotated
 import typer
 
 from graphtrans.api import translate as api
-from graphtrans.cli.options import Format, Output, Source, Target, Via, comma_list, handle
+from graphtrans.cli.options import (
+    Format,
+    Output,
+    Source,
+    Target,
+    Via,
+    comma_list,
+    handle,
+    refuse_to_overwrite,
+)
 from graphtrans.cli.output import chosen_format, emit, print_table
 from graphtrans.ranking.answers import Method
 from graphtrans_loaders.errors import UsageError
@@ -52,6 +61,7 @@ def translate(
 
     In one sense: graphtrans translate bank --from nl --to en --context "de kat ligt op de bank"
     """
+    refuse_to_overwrite(output, input_file)
     workspace = handle(context)
     words = list(words or [])
     contexts = [text or ""] * len(words)
