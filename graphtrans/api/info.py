@@ -40,10 +40,19 @@ def holdings(snapshot: Snapshot, names: Iterable[str]) -> Rows[Holding]:
     def describe(name: str) -> Holding:
         meta = snapshot.meta(name)
         kind = meta["kind"] if name.startswith(INPUT) else name.partition("/")[0]
-        stale = "" if snapshot.is_fresh(name) else "stale, since its input has changed: "
+        stale = "" if _is_current(snapshot, name) else "stale, since its input has changed: "
         return Holding(name.removeprefix(INPUT), kind, stale + meta.get("summary", ""))
 
     return Rows(map(describe, names))
+
+
+def _is_current(snapshot: Snapshot, name: str) -> bool:
+    """Vectors are also outdated by one more file of their wiki."""
+    if not name.startswith("vectors/"):
+        return snapshot.is_fresh(name)
+    from graphtrans.embeddings.vectors import has_vectors
+
+    return has_vectors(snapshot, name.removeprefix("vectors/"))
 
 
 def _next_step(snapshot: Snapshot) -> str:
@@ -52,7 +61,7 @@ def _next_step(snapshot: Snapshot) -> str:
     dumped = sorted({snapshot.meta(name)["lang"] for name in inputs(snapshot, kind="dump")})
     if WIKIS in snapshot and not any(snapshot.meta(WIKIS)["interwiki"].values()):
         return "graphtrans load wikidatawiki-latest-wb_items_per_site.sql.gz --langs LANG,LANG"
-    if missing := [lang for lang in dumped if not snapshot.is_fresh(f"vectors/{lang}")]:
+    if missing := [lang for lang in dumped if not _is_current(snapshot, f"vectors/{lang}")]:
         return f"graphtrans embed {' '.join(missing)}"
     embedded = [name.partition("/")[2] for name in snapshot.names("vectors/")]
     aligned = {
@@ -61,7 +70,10 @@ def _next_step(snapshot: Snapshot) -> str:
         if snapshot.is_fresh(name)
         for lang in snapshot.meta(name)["languages"]
     }
-    for one, other in combinations(embedded, 2):
+    stale = [
+        snapshot.meta(name)["languages"] for name in snapshot.names("map/") if not snapshot.is_fresh(name)
+    ]
+    for one, other in [*stale, *combinations(embedded, 2)]:
         if not {one, other} <= aligned:
             return f"graphtrans align --from {one} --to {other}"
     return "graphtrans translate WORD --from LANG --to LANG"

@@ -107,7 +107,11 @@ def _count_pages_once(change: Change, fresh: Mapping[str, WikiFile], reporter: R
                 taken = pl.concat(held[other] for other in shared)
                 _run(change, {name: _job(change, name, fresh[name], taken)}, reporter)
                 change.meta(name)["shares_pages_with"] = [change.meta(other)["sha256"] for other in shared]
-                reporter.note(f"{name.removeprefix(INPUT)} shares pages with another file; they count once.")
+                own, *others = (part.removeprefix(INPUT) for part in (name, *shared))
+                reporter.note(
+                    f"{own} shares pages with {', '.join(others)}, whose text of them is kept. If it is a newer "
+                    f"dump, run `graphtrans unload {others[0]}`."
+                )
             held[name] = _page_ids(change, name) if shared else pages
 
 

@@ -237,3 +237,15 @@ def test_capitals_that_start_sentences_do_not_make_a_name(workspace, tmp_path):
     workspace.load(write_dump(tmp_path / "nl.xml", "nl", {"A": text}))
     rows = workspace.query("MATCH ()-[a:ANCHOR]->() WHERE a.count > 0 RETURN a.spelling AS spelling").rows
     assert sorted(row["spelling"] for row in rows) == ["Liszt", "bloem"]
+
+
+def test_a_dump_that_adds_nothing_says_so_and_info_sees_outdated_vectors(cli, demo_copy, tmp_path):
+    dated = demo_copy / "files" / "wikipedia" / "nlwiki-20260101-pages-articles.xml"
+    latest = tmp_path / "nlwiki-latest-pages-articles.xml"
+    latest.write_bytes(dated.read_bytes().replace(b"[[Slaap (rust)", b"[[Slaap (anatomie)"))
+    assert f"run `graphtrans unload {dated.name}`" in cli("load", latest, workspace=demo_copy).err
+    done = cli("info", workspace=demo_copy)
+    assert [row[0] for row in done.rows if row[1] == "vectors" and row[2].startswith("stale")] == [
+        "vectors/nl"
+    ]
+    assert "Next: graphtrans embed nl" in done.err
