@@ -18,6 +18,7 @@ from graphtrans.evaluation.runs import run_method
 from graphtrans.export.sheets import check_destination
 from graphtrans.graph.browser import query_with
 from graphtrans.ranking.answers import Method
+from graphtrans.ranking.verdicts import overrule
 from graphtrans.workspace.manifest import replacing
 from graphtrans_loaders.errors import UsageError
 from graphtrans_loaders.terms import normalise
@@ -127,7 +128,8 @@ def explain(
     word = normalise(word, pair.source)
     gold = {word: [normalise(text, pair.target) for text in given[1:]]}
     run = run_method(pair, gold, "links" if preset == "thesis" and method == "auto" else method)
-    case = replace(study(pair, run.method, run.proposals, gold)[0], spelling=" ".join(given[0].split()))
+    proposals = overrule(pair, [word], run.proposals)
+    case = replace(study(pair, run.method, proposals, gold)[0], spelling=" ".join(given[0].split()))
     answers, rejected = Rows(answers_of(case, top)), Rows(rejected_triangles(case))
     explanation = Explanation(word, case.expected, run.method, answers, rejected, case.failure, case, top)
     if draw:

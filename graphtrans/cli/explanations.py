@@ -15,7 +15,7 @@ from graphtrans.api.explain import Explanation
 from graphtrans.cli.console import printable
 from graphtrans.evaluation.reasons import Answer
 from graphtrans.report import tables
-from graphtrans.report.wording import describe
+from graphtrans.report.wording import SIGNALS_KEY, describe
 
 _REJECTED_SHOWN = 8
 _BAR = 12
@@ -58,9 +58,7 @@ def _print_answers(console: Console, explanation: Explanation) -> None:
     if more := len(case.candidates) - len(answers):
         console.print(_text((f"\n… and {more} weaker; --top shows them.", "dim")))
     if any(answer.signals for answer in answers):
-        console.print(
-            _text(("\nSignals are log odds: they add up to the score, and +0.7 doubles the odds.", "dim"))
-        )
+        console.print(_text((f"\n{SIGNALS_KEY}", "dim")))
 
 
 def _print_table(console: Console, table: tables.Table) -> None:

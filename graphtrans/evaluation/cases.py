@@ -12,6 +12,7 @@ from graphtrans.evaluation.trails import Trail, follow_trails
 from graphtrans.methods import paths
 from graphtrans.methods.candidates import Candidate, Pair, Proposals
 from graphtrans.methods.links import has_links
+from graphtrans.ranking.verdicts import verdicts_of
 
 
 @dataclass(frozen=True)
@@ -62,13 +63,26 @@ def study(
     uses_vectors = method in ("map", "neighbours") or (
         method == "auto" and has_map(pair.snapshot, pair.source, pair.target)
     )
-    failures = {}
+    failures, verdicts = {}, verdicts_of(pair)
     for case in missed:
         right = expected[case.word]
         own = linked.get(case.trail.word, []) if case.trail else (reachable or {}).get(case.word, [])
         theirs = back.get(right, Trail(right, 0, []))
-        miss = Miss(pair, method, case.word, right, case.candidates, own, case.trail, theirs, uses_vectors)
-        failures[case.word] = diagnose(miss)
+        rejected = [t for t, verdict in verdicts.get(case.word, {}).items() if not verdict.accepted]
+        failures[case.word] = diagnose(
+            Miss(
+                pair,
+                method,
+                case.word,
+                right,
+                case.candidates,
+                own,
+                case.trail,
+                theirs,
+                uses_vectors,
+                rejected,
+            )
+        )
     return [
         replace(case, expected=expected.get(case.word, ""), failure=failures.get(case.word)) for case in cases
     ]

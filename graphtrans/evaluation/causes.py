@@ -18,7 +18,7 @@ FAR_COMMONER = 3
 
 def diagnose(miss: Miss) -> Failure:
     """An expected word that only vectors or spelling proposed, far down the list, was lost before the ranking."""
-    if failure := _wrong_form(miss) or _ambiguous_pivot(miss):
+    if failure := _overruled(miss) or _wrong_form(miss) or _ambiguous_pivot(miss):
         return failure
     lost = _lost_to_another(miss)
     if not miss.trail:
@@ -35,6 +35,13 @@ def lemma_of(pair: Pair, word: str, lang: str) -> str:
     """Stored vectors know their words' lemmas, which saves loading the lemmatiser."""
     snapshot = pair.snapshot
     return open_vectors(snapshot, lang).lemma(word) if has_vectors(snapshot, lang) else lemma(word, lang)
+
+
+def _overruled(miss: Miss) -> Failure | None:
+    if miss.expected not in miss.rejected:
+        return None
+    detail = f"To take that back, accept “{miss.expected}” in a sheet for `graphtrans review --import`."
+    return miss.fail(Cause.REJECTED, detail, imagined(miss.start, note(routes.VERDICT), miss.end), 1)
 
 
 def _wrong_form(miss: Miss) -> Failure | None:

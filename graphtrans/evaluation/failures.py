@@ -1,6 +1,6 @@
 """The kinds of failure, and what is known about a miss when its cause is decided."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -22,6 +22,7 @@ class Cause(StrEnum):
     FAR_VECTORS = "the vectors are too far apart"
     WRONG_FORM = "right lemma but wrong form"
     OUTRANKED = "proposed but outranked"
+    REJECTED = "you rejected it in a review"
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,8 @@ class Miss:
     back: Trail
     """That of the expected word, towards the source language."""
     uses_vectors: bool
+    rejected: Collection[str] = ()
+    """The word's translations that a person has rejected."""
 
     @cached_property
     def start(self) -> Stop:

@@ -13,6 +13,8 @@ ROLES = ("other", "expected", "chosen")
 """Where routes share a node or an edge, the later role wins."""
 ROUTES_OF_BEST = 3
 DEAD_ENDS = 2
+REJECTED_TRIANGLES = 3
+LEAST_SCORE = 0.005
 
 SOURCE, LEMMA, LEFT, RIGHT, FORM, TARGET = range(6)
 """The columns. A lemma or another form stands between a word and a path that it borrowed."""
@@ -25,7 +27,7 @@ def subgraph(case: Case, top: int, rejected: Collection[str] = ()) -> nx.DiGraph
     start = _add_stop(graph, term(pair.source, case.word, case.spelling), SOURCE, "other")
     if case.trail and case.trail.word == case.word and case.trail.uses:
         graph.nodes[start]["remark"] = f"{_count(case.trail.uses, 'use')}, {_count(case.trail.links, 'link')}"
-    shown = case.shown(top)
+    shown = _drawn(case, top, rejected)
     for place, candidate in shown:
         _add_answer(graph, case, place, candidate, candidate.spelling in rejected)
     if failure:
@@ -37,6 +39,19 @@ def subgraph(case: Case, top: int, rejected: Collection[str] = ()) -> nx.DiGraph
     if folded := len(case.candidates) - len(shown):
         _add_stop(graph, note(f"+ {_count(folded, 'weaker answer')}"), TARGET, "folded")
     return graph
+
+
+def _drawn(case: Case, top: int, rejected: Collection[str]) -> list[tuple[int, Candidate]]:
+    """A hopeless guess without a path gives way to the triangles that were rejected."""
+    drawn = {
+        place: c
+        for place, c in case.shown(top)
+        if place == 1 or c.target == case.expected or c.paths or abs(c.score) >= LEAST_SCORE
+    }
+    triangles = [
+        (place, c) for place, c in enumerate(case.candidates, 1) if c.spelling in rejected and c.paths
+    ]
+    return sorted((drawn | dict(triangles[:REJECTED_TRIANGLES])).items())
 
 
 def _add_answer(graph: nx.DiGraph, case: Case, place: int, candidate: Candidate, is_rejected: bool) -> None:
@@ -51,7 +66,7 @@ def _add_answer(graph: nx.DiGraph, case: Case, place: int, candidate: Candidate,
         kept = [case.failure.route]
     for at, route in enumerate(kept):
         _add_route(graph, route, "other" if at else role)
-    remarks = [f"#{place}", f"{candidate.score:.2f}" if abs(candidate.score) >= 0.005 else "< 0.01"]
+    remarks = [f"#{place}", f"{candidate.score:.2f}" if abs(candidate.score) >= LEAST_SCORE else "< 0.01"]
     if is_rejected:
         remarks.append("triangle rejected")
     elif more := len(routes) - len(kept):

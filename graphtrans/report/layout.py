@@ -38,6 +38,7 @@ BREAKS = {
     Cause.FAR_VECTORS: "too far",
     Cause.WRONG_FORM: "other form",
     Cause.OUTRANKED: "outranked",
+    Cause.REJECTED: "rejected",
 }
 _BREAK_STYLE = "text small bold white"
 

@@ -5,6 +5,11 @@ from graphtrans.evaluation.routes import Route, Stop
 
 ROUTES_SHOWN = 3
 LEAST_SIGNAL = 0.05
+LABELS = {"rivals": "other answers"}
+SIGNALS_KEY = (
+    "Signals are log odds: they add up to the score's, and +0.7 doubles the odds.\n"
+    "“Other answers” is the effect of the competition: it is low when a stronger answer exists."
+)
 
 
 def describe(answer: Answer) -> list[tuple[str, str]]:
@@ -47,7 +52,7 @@ def signals_text(signals: dict[str, float]) -> str:
         *sorted(named.items(), key=lambda item: -abs(item[1])),
         *[("base", signals.get("base", 0))] * ("base" in signals),
     ]
-    return ", ".join(f"{name} {value:+.1f}" for name, value in parts)
+    return ", ".join(f"{LABELS.get(name, name)} {value:+.1f}" for name, value in parts)
 
 
 def _name(stop: Stop, own: set[str]) -> str:

@@ -32,7 +32,7 @@ def test_the_terminal_shows_paths_signals_and_a_query(cli, demo):
     assert re.search(
         r"slaap ─\d+×→ \[Slaap \(rust\)\] ⇔ \[Sleep\] ←\d+×─ sleep\n +weight [\d.]+ there", shown
     )
-    assert re.search(r"signals .*paths \+\d", shown)
+    assert re.search(r"signals .*paths \+\d", shown) and re.search(r"other answers -\d", shown)
     assert '"nl:Slaap (anatomie)"' in shown
     unknown = cli("explain", "rood", "--from", "nl", "--to", "en", "--method", "paths", workspace=demo).out
     assert "rood → no answer" in unknown and "never linked" in unknown
@@ -51,6 +51,28 @@ def test_signals_add_up_to_the_score(workspace, word, source, target, method):
 def test_a_rejected_triangle_has_its_reason(cli, demo):
     shown = cli("explain", "Dose", "--from", "de", "--to", "hu", "--method", "pivot", workspace=demo).out
     assert re.search(r"Rejected triangles\n(.*\n)* ✗ 0\.[0-4]\d+  Dose → can → tud\n +\w", shown)
+
+
+def test_a_rejected_triangle_is_drawn_and_hopeless_guesses_are_not(workspace):
+    graph = workspace.explain("Dose", source="de", target="hu").to_networkx()
+    drawn = {node["label"]: node for _, node in graph.nodes(data=True) if "rank" in node}
+    assert "triangle rejected" in drawn.pop("tud")["remark"]
+    assert all(node["score"] >= 0.005 for node in drawn.values())
+
+
+@pytest.mark.parametrize("method", ["auto", "pivot"])
+def test_an_explanation_follows_the_verdicts(demo_copy, tmp_path, method):
+    rows = "source,target,verdict,correction\nDose,konzervdoboz,no,Bádog\n"
+    (tmp_path / "verdicts.csv").write_text(rows, encoding="utf-8")
+    with graphtrans.open(demo_copy) as judged:
+        judged.import_verdicts(tmp_path / "verdicts.csv", source="de", target="hu")
+        missed, hit, lost = (
+            judged.explain("Dose", word, source="de", target="hu", method=method, draw=tmp_path / "d.svg")
+            for word in ("konzervdoboz", "bádog", "tud")
+        )
+    assert missed.failure.cause == "you rejected it in a review"
+    assert (hit.failure, hit.answers[0].target, hit.answers[0].score) == (None, "Bádog", 1)
+    assert lost.failure.cause == "proposed but outranked"
 
 
 def test_the_graph_has_the_three_paths_in_the_stored_directions(workspace):
