@@ -43,12 +43,14 @@ def answers(handle, words, source, target, method):
 
 
 def clocked(function, *arguments, **options):
+    """The result, and the seconds of wall and of CPU time."""
     wall, cpu = time.perf_counter(), time.process_time()
     result = function(*arguments, **options)
-    return result, f"{time.perf_counter() - wall:.1f} ({time.process_time() - cpu:.1f})"
+    return result, np.array([time.perf_counter() - wall, time.process_time() - cpu])
 
 
 def translation_matrix(folder, seeds, words):
+    """Reading the vectors is not timed, as `embed` is not for graphtrans."""
     from gensim.models import KeyedVectors, TranslationMatrix
 
     nl, en = (KeyedVectors.load_word2vec_format(folder / f"{lang}.bin", binary=True) for lang in ("nl", "en"))
@@ -60,31 +62,29 @@ def translation_matrix(folder, seeds, words):
     return [(word, target, -rank) for word in found for rank, target in enumerate(found[word])], fit, use
 
 
-def muse(folder):
-    seeds, gold = (DATA / "gold" / f"nl-en.muse-{part}.txt" for part in ("train", "test"))
-    words = words_of(gold)
-    rows, fit, use = translation_matrix(folder, seeds, words)
-    table = [
-        ["copy", *judged(gold, [(w, w, 1) for w in words]), "", ""],
-        ["gensim", *judged(gold, rows), fit, use],
-    ]
+def our_map(folder, seeds, words, **options):
     with Handle(FOLDER / "muse") as handle:
         for lang in ("nl", "en"):
             embed(handle, lang, vectors=folder / f"{lang}.bin")
-        for name, options in (
-            (
-                "--map least-squares --retrieval nn --no-self-learning",
-                {"map": "least-squares", "retrieval": "nn", "self_learning": False},
-            ),
-            ("--retrieval nn --no-self-learning", {"retrieval": "nn", "self_learning": False}),
-            ("defaults", {}),
-        ):
-            _, fit = clocked(align, handle, source="nl", target="en", seed=seeds, **options)
-            rows, use = clocked(answers, handle, words, "nl", "en", "map")
-            table.append([name, *judged(gold, rows), fit, use])
-    print_table(
-        ["", "coverage", "hit@1", "hit@5", "not copyable", "fit, s (CPU)", "translate, s (CPU)"], table
-    )
+        _, fit = clocked(align, handle, source="nl", target="en", seed=seeds, **options)
+        rows, use = clocked(answers, handle, words, "nl", "en", "map")
+    return rows, fit, use
+
+
+def muse(folder):
+    seeds, gold = (DATA / "gold" / f"nl-en.muse-{part}.txt" for part in ("train", "test"))
+    words = words_of(gold)
+    runs = {
+        "gensim": translation_matrix(folder, seeds, words),
+        "--retrieval nn": our_map(folder, seeds, words, retrieval="nn"),
+        "defaults": our_map(folder, seeds, words),
+    }
+    table = [["copy", *judged(gold, [(w, w, 1) for w in words]), "", "", ""]]
+    for name, (rows, fit, use) in runs.items():
+        times = (fit, use, sum(runs["gensim"][1:]) / (fit + use))
+        table.append([name, *judged(gold, rows), *(f"{wall:.1f} ({cpu:.1f})" for wall, cpu in times)])
+    speeds = ["fit, s (CPU)", "translate, s (CPU)", "times as fast as gensim (by CPU)"]
+    print_table(["", "coverage", "hit@1", "hit@5", "not copyable", *speeds], table)
 
 
 def xling(workspace):

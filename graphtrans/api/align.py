@@ -71,9 +71,8 @@ def align(
         vectors = [open_vectors(change, lang) for lang in langs]
         seeds = _seeds(pair, seed or ("direct" if preset else "auto"))
         fit = fit_map(vectors[0], vectors[1], seeds, recipe, handle.reporter)
-        if recipe.retrieval == "csls":
-            with handle.reporter.task("Measuring each word's surroundings"):
-                fit.space.measure()
+        with handle.reporter.task("Preparing each word for look-up"):
+            fit.space.prepare()
         part = f"map/{pair.source}-{pair.target}"
         needs = [*(vectors_part(lang) for lang in langs), *parts_behind(pair, fit.seeds)]
         folder = change.create(part, {"languages": langs}, needs)

@@ -19,6 +19,8 @@ _MAKRAI_SEEDS, _MAKRAI_HELD_OUT = 5000, 1000
 _MAX_SEEDS = 50_000
 _LEARNING_WORDS = (4000, 4000, 6000, 6000, 8000)
 _COMMON_WORDS = 5000
+_MANY_GIVEN_SEEDS = 3000
+_GOOD_ENOUGH = 0.7
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +38,8 @@ class Seed:
 class Recipe:
     kind: Kind = "whitened"
     retrieval: Retrieval = "csls"
-    self_learning: bool = True
+    self_learning: bool | None = None
+    """None: unless thousands of pairs from a file or a dictionary give a good map without it."""
     preset: str | None = None
     """`makrai` fits on the commonest 5,000 seeds only, tests on the next 1,000, and does not centre."""
 
@@ -56,20 +59,23 @@ class Fit:
 def fit_map(
     source: Vectors, target: Vectors, seeds: Sequence[Seed], recipe: Recipe, reporter: Reporter | None = None
 ) -> Fit:
-    """The space is not measured yet: call `measure` on it before many queries."""
+    """The space is not measured yet: call `prepare` on it before many queries."""
     seeds = _usable(source, target, seeds)
     is_makrai = recipe.preset == "makrai"
     fitted, tested = _split_as_makrai(seeds) if is_makrai else _split(seeds)
     solver = _Solver(source, target, recipe)
     learnt: Ints = np.empty((0, 2), np.int64)
     space = solver.solve(fitted, learnt)
-    if recipe.self_learning:
+    given = sum(seed.origin in ("file", "direct") for seed in seeds)
+    hits = _accuracy(space, tested) if recipe.self_learning is None and given >= _MANY_GIVEN_SEEDS else None
+    if recipe.self_learning is not False and not (hits and hits[0] >= _GOOD_ENOUGH):
+        hits = None
         with (reporter or Reporter()).task("Self-learning", len(_LEARNING_WORDS)) as advance:
             for words in _LEARNING_WORDS:
                 learnt = mutual_pairs(space, words)
                 space = solver.solve(fitted, learnt)
                 advance(1)
-    at_1, at_5 = _accuracy(space, tested) if tested else (None, None)
+    at_1, at_5 = hits or _accuracy(space, tested) or (None, None)
     if not is_makrai:
         space, fitted = solver.solve(seeds, learnt), seeds
     return Fit(space, fitted, len(learnt), len({seed.source for seed in tested}), at_1, at_5)
@@ -151,9 +157,13 @@ def _best_by_csls(rows: Ints, cosines: Floats, radii: Floats) -> Ints:
     return best
 
 
-def _accuracy(space: Space, tested: list[Seed]) -> tuple[float, float]:
+def _accuracy(space: Space, tested: list[Seed]) -> tuple[float, float] | None:
     """Hit@1 and hit@5 over the whole target vocabulary."""
+    if not tested:
+        return None
     source, target = space.source, space.target
+    if space.retrieval != "csls":
+        target.abridge()
     words = list(dict.fromkeys(seed.source for seed in tested))
     right = {(seed.source, target.vectors.row[seed.target]) for seed in tested}
     rows = space.retrieve(source.project(source.vectors.lookup(words)), 5)[0]

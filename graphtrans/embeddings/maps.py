@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import asdict, astuple
+from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -61,7 +61,9 @@ def save_map(folder: Path, fit: Fit, recipe: Recipe) -> dict[str, Any]:
         save_side(folder, side)
     if fit.space.retrieval == "csls":  # the other kinds leave the slow measuring to whoever needs it
         np.save(folder / "matches.npy", mutual_pairs(fit.space, _MATCHED_WORDS).T)
-    (folder / "seeds.json").write_bytes(json.dumps([astuple(seed) for seed in fit.seeds]).encode())
+    (folder / "seeds.json").write_bytes(
+        json.dumps([(s.source, s.target, s.origin) for s in fit.seeds]).encode()
+    )
     origins = dict(Counter(seed.origin for seed in fit.seeds))
     return {"recipe": asdict(recipe), "origins": origins, "accuracy": fit.accuracy}
 
@@ -72,16 +74,20 @@ def save_side(folder: Path, side: Side) -> None:
     )
     if side.stored is not None:
         np.save(folder / f"{side.vectors.lang}.words.npy", side.stored)
+    elif side.leading is not None:
+        np.save(folder / f"{side.vectors.lang}.leading.npy", side.leading)
     else:
         np.save(folder / f"{side.vectors.lang}.scale.npy", side.scale)
 
 
 def load_side(folder: Path, vectors: Vectors) -> Side:
-    projection, words, scale = (
-        folder / f"{vectors.lang}.{name}.npy" for name in ("projection", "words", "scale")
+    projection, words, leading, scale = (
+        folder / f"{vectors.lang}.{name}.npy" for name in ("projection", "words", "leading", "scale")
     )
     rows = load_array(projection)
     side = Side(vectors, Projection(rows[0], rows[1:]), load_array(words) if words.exists() else None)
+    if leading.exists():
+        side.leading = load_array(leading)
     if scale.exists():
         side.scale = load_array(scale)
     return side

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from graphtrans.embeddings.arrays import Floats, Ints, blocks, lengths, nearest, unit
+from graphtrans.embeddings.arrays import Floats, Ints, blocks, lengths, nearest, top_columns, unit
 from graphtrans.embeddings.vectors import Vectors
 
 Retrieval = Literal["nn", "gc", "csls"]
@@ -16,6 +16,10 @@ REFERENCE_WORDS = 15_000
 """A word's surroundings are measured against this many of the other language's commonest words."""
 CSLS_NEIGHBOURS = 10
 SHORTLIST = 30
+MANY_WORDS = 50_000
+"""A smaller vocabulary is searched fast enough on all its axes."""
+_LEADING_SHARE = 0.95
+_SAMPLE_WORDS = 1000
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,8 @@ class Side:
     """One language's half of a shared space. What has not been stored is worked out on demand."""
 
     other: "Side"
+    leading: Floats | None = None
+    """What `abridge` gave."""
 
     def __init__(self, vectors: Vectors, project: Projection, stored: Floats | None = None) -> None:
         self.vectors = vectors
@@ -83,14 +89,31 @@ class Side:
 
     def measure(self) -> Floats:
         """Three rows: each word's scale, radius and best CSLS. This is the slow part of `align`."""
+        rest = self.vectors.matrix[REFERENCE_WORDS:]
+        parts = [self._surroundings(self.project(rest[block])) for block in blocks(*rest.shape)]
+        return np.vstack([self.scale, np.hstack([self._summarised(*self._reference_neighbours), *parts])])
+
+    def abridge(self) -> None:
+        """Keeps every word's point on the first axes only, if those nearly decide a cosine, to search there."""
         matrix = self.vectors.matrix
-        parts = [self._surroundings(self.project(matrix[block])) for block in blocks(*matrix.shape)]
-        return np.vstack([self.scale, np.hstack(parts)])
+        if len(matrix) < MANY_WORDS:
+            return
+        own, others = (side.project(side.vectors.matrix[:_SAMPLE_WORDS]) for side in (self, self.other))
+        shares = np.cumsum(own.var(axis=0) * others.var(axis=0))
+        axes = int(np.searchsorted(shares, _LEADING_SHARE * shares[-1])) + 1
+        if axes <= len(shares) // 2:
+            first = np.ascontiguousarray(self.project.matrix[:, :axes])
+            self.leading = np.empty((len(matrix), axes), np.float32)
+            for block in blocks(len(matrix), 16 * matrix.shape[1]):
+                self.leading[block] = unit(matrix[block] @ first - self.project.mean @ first)
 
     def nearest(
         self, points: Floats, k: int, among: int | None = None, shift: Floats | None = None
     ) -> tuple[Ints, Floats]:
         """The k words with the highest cosine less shift."""
+        if self.leading is not None and shift is None:
+            shortlists = nearest(points[:, : self.leading.shape[1]], self.leading[:among], k + SHORTLIST)[0]
+            return self._rescored(points, shortlists, k)
         scale = self.scale[:among]
         shift = None if shift is None else shift[:among]
         return nearest(self._pulled_back(points), self.vectors.matrix[:among], k, scale, shift)
@@ -115,8 +138,24 @@ class Side:
         return np.asarray(nearest(points, self.other.reference, CSLS_NEIGHBOURS)[1].mean(axis=1))
 
     @cached_property
+    def _reference_neighbours(self) -> tuple[Ints, Floats]:
+        return nearest(self.reference, self.other.reference, CSLS_NEIGHBOURS)
+
+    @cached_property
     def _reference_radii(self) -> Floats:
-        return self.radii_of(np.arange(min(len(self.vectors), REFERENCE_WORDS)))
+        if self.stored is not None:
+            return np.asarray(self.stored[1, :REFERENCE_WORDS])
+        return np.asarray(self._reference_neighbours[1].mean(axis=1))
+
+    def _rescored(self, points: Floats, shortlists: Ints, k: int) -> tuple[Ints, Floats]:
+        cosines = np.empty(shortlists.shape, np.float32)
+        for block in blocks(len(points), 16 * shortlists.shape[1] * points.shape[1]):
+            targets = self.project(self.vectors.matrix[shortlists[block].ravel()])
+            cosines[block] = np.einsum(
+                "ij,ikj->ik", points[block], targets.reshape(*shortlists[block].shape, -1)
+            )
+        order = top_columns(cosines, k)
+        return np.take_along_axis(shortlists, order, 1), np.take_along_axis(cosines, order, 1)
 
     def _pulled_back(self, points: Floats) -> Floats:
         """Queries against the stored vectors, with offsets, so that no projected copy has to be kept."""
@@ -124,7 +163,9 @@ class Side:
         return np.column_stack([queries, -queries @ self.project.mean])
 
     def _surroundings(self, points: Floats) -> Floats:
-        rows, cosines = nearest(points, self.other.reference, CSLS_NEIGHBOURS)
+        return self._summarised(*nearest(points, self.other.reference, CSLS_NEIGHBOURS))
+
+    def _summarised(self, rows: Ints, cosines: Floats) -> Floats:
         radius = cosines.mean(axis=1)
         return np.vstack([radius, (2 * cosines - self.other._reference_radii[rows]).max(axis=1) - radius])
 
@@ -140,6 +181,14 @@ class Space:
         """Works out every word's surroundings now, so that each later query is a look-up."""
         for side in (self.source, self.target):
             side.stored = side.measure()
+
+    def prepare(self) -> None:
+        """Does beforehand what this space's retrieval would need at every query."""
+        if self.retrieval == "csls":
+            self.measure()
+        else:
+            self.source.abridge()
+            self.target.abridge()
 
     def top(self, sources: Placed, k: int, among: int | None = None) -> Ints:
         """Each source's k best target rows, of all or of the `among` commonest. -1 if it has no vector."""

@@ -6,6 +6,7 @@ from graphtrans.api.embed import embed
 from graphtrans.api.load import load
 from graphtrans.api.score import score
 from graphtrans.api.translate import translate
+from graphtrans.embeddings import fitting
 from graphtrans.embeddings import space as spaces
 from graphtrans.embeddings.arrays import top_columns
 from graphtrans.embeddings.maps import has_map, open_map
@@ -44,6 +45,41 @@ def test_self_learning_makes_up_for_few_and_wrong_seeds(twins, seed_file):
     assert accuracy(twins) < 0.8
     assert align(twins, **NL_EN, seed=seeds).learnt == 600
     assert accuracy(twins) == 1
+
+
+@pytest.mark.parametrize(
+    ("wrong", "many", "asked", "learnt"),
+    [(0, 300, None, 0), (0, 301, None, 600), (0, 300, True, 600), (150, 300, None, 600)],
+)
+def test_self_learning_is_skipped_when_many_given_seeds_do_well(
+    twins, seed_file, monkeypatch, wrong, many, asked, learnt
+):
+    monkeypatch.setattr(fitting, "_MANY_GIVEN_SEEDS", many)
+    seeds = seed_file([*((n, n + 1) for n in range(wrong)), *RIGHT[wrong:]])
+    assert align(twins, **NL_EN, seed=seeds, self_learning=asked).learnt == learnt
+
+
+@pytest.mark.parametrize(("shared_axes", "is_abridged"), [(12, True), (48, False)])
+def test_a_search_on_the_leading_axes_finds_what_a_full_one_does(
+    twins, seed_file, write_vectors, monkeypatch, shared_axes, is_abridged
+):
+    monkeypatch.setattr(spaces, "MANY_WORDS", 600)
+    dutch, english = np.random.default_rng(0).normal(size=(2, 600, 48))
+    english[:, :shared_axes] = dutch[:, :shared_axes]
+    for lang, matrix in (("nl", dutch), ("en", english)):
+        embed(
+            twins, lang, vectors=write_vectors(f"{lang}.vec", [f"{lang[0]}{n}" for n in range(600)], matrix)
+        )
+    align(twins, **NL_EN, seed=seed_file(RIGHT), retrieval="nn")
+    fitted = open_map(twins.snapshot, "nl", "en")
+    assert (fitted.target.leading is not None) == is_abridged
+    left, right = (side.project(side.vectors.matrix) for side in (fitted.source, fitted.target))
+    for among in (None, 100, 2):
+        exact = left[:50] @ right[:among].T
+        rows, cosines = fitted.retrieve(left[:50], 3, among)
+        assert rows.tolist() == np.argsort(-exact)[:, :3].tolist()
+        np.testing.assert_allclose(cosines, -np.sort(-exact)[:, :3], atol=1e-5)
+    assert fitted.retrieve(left[:0], 3)[0].shape == (0, 3)
 
 
 def test_wrong_seeds_give_a_map_that_is_called_weak(twins, seed_file, cli):

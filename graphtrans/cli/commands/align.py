@@ -27,7 +27,8 @@ def align(
     self_learning: Annotated[
         bool | None,
         typer.Option(
-            "--self-learning/--no-self-learning", help="Add the pairs that the map finds, as is the default."
+            "--self-learning/--no-self-learning",
+            help="Add the pairs that the map finds. By default, unless thousands of given seeds do well alone.",
         ),
     ] = None,
     preset: Annotated[
