@@ -24,7 +24,6 @@ from graphtrans.embeddings.senses_building import wiki_paragraphs
 from graphtrans.embeddings.senses_contexts import UNKNOWN, wide
 from graphtrans.embeddings.senses_induced import InducedSenses
 from graphtrans.embeddings.senses_text import read_block, vocabulary
-from graphtrans.ranking.answers import answer
 from graphtrans.ranking.by_sense import SenseTranslator
 from graphtrans.ranking.context import INDUCED_SHARPNESS, sense_probabilities
 from graphtrans_loaders.dictionaries.inputs import read_dictionary, recognise
@@ -75,37 +74,32 @@ def with_interval(values, statistic=np.mean):
 
 
 def induced(handle):
-    """Clusters all uses of a word without its links, and then sorts its linked uses into those clusters."""
-    rows = []
-    for lang in ("fr", "en"):
-        stored, random = open_senses(handle.snapshot, lang), np.random.default_rng(0)
-        finder, known = InducedSenses(stored.weighing, random), vocabulary(stored.vectors)
-        for paragraphs in wiki_paragraphs(handle.snapshot, lang, handle.reporter):
-            finder.add(read_block(paragraphs, known, lang))
-        scores, several = [], []
-        for row, clusters in finder.clusters():
-            several.append(len(clusters) > 1)
-            table = stored.table[stored.rows(stored.vectors.words[row])]
-            table = table[table["last"] - table["first"] >= MIN_LINKS]
-            if len(table) > 1:
-                windows = np.concatenate(
-                    [stored.windows[record["first"] : record["last"]] for record in table]
-                )
-                contexts = stored.weighing.many(
-                    np.where(windows == row, UNKNOWN, windows), wide(windows.shape[1])
-                )
-                cosines = contexts @ unit(np.array([cluster.centre for cluster in clusters])).T
-                chosen = (INDUCED_SHARPNESS * cosines + np.log([one.share for one in clusters])).argmax(
-                    axis=1
-                )
-                articles = np.repeat(np.arange(len(table)), table["last"] - table["first"])
-                rivals = (chosen, np.zeros_like(chosen), random.permutation(chosen))
-                scores.append([adjusted_rand(guess, articles) for guess in rivals])
-        rows.append(
-            [lang, len(scores), *map(with_interval, np.transpose(scores)), 1 - float(np.mean(several))]
-        )
+    """Clusters all uses of a word without its links, and then sorts its linked uses into those clusters.
+
+    In English, because the thresholds were chosen on French.
+    """
+    stored, random = open_senses(handle.snapshot, "en"), np.random.default_rng(0)
+    finder, known = InducedSenses(stored.weighing, random), vocabulary(stored.vectors)
+    for paragraphs in wiki_paragraphs(handle.snapshot, "en", handle.reporter):
+        finder.add(read_block(paragraphs, known, "en"))
+    scores, keeps_one = [], []
+    for row, clusters in finder.clusters():
+        keeps_one.append(len(clusters) == 1)
+        table = stored.table[stored.rows(stored.vectors.words[row])]
+        table = table[table["last"] - table["first"] >= MIN_LINKS]
+        if len(table) > 1:
+            windows = np.concatenate([stored.windows[record["first"] : record["last"]] for record in table])
+            contexts = stored.weighing.many(
+                np.where(windows == row, UNKNOWN, windows), wide(windows.shape[1])
+            )
+            cosines = contexts @ unit(np.array([cluster.centre for cluster in clusters])).T
+            chosen = (INDUCED_SHARPNESS * cosines + np.log([one.share for one in clusters])).argmax(axis=1)
+            articles = np.repeat(np.arange(len(table)), table["last"] - table["first"])
+            rivals = (chosen, np.zeros_like(chosen), random.permutation(chosen))
+            scores.append([adjusted_rand(guess, articles) for guess in rivals])
     print_table(
-        ["adjusted Rand", "words", "induced", "one sense", "random", "all words: keep one sense"], rows
+        ["adjusted Rand: words", "induced", "one sense", "random", "of all words, keep one sense"],
+        [[len(scores), *map(with_interval, np.transpose(scores)), float(np.mean(keeps_one))]],
     )
 
 
@@ -148,23 +142,26 @@ def several_translations():
 
 
 def disamb(handle):
-    """Makrai and Lipp's measure. Each system has two answers a word, which must differ and both be right."""
+    """After Makrai and Lipp: for how many words two senses get different translations, both of them right."""
     pair, gold = handle.pair("fr", "en", top=2), several_translations()
     stored = open_senses(pair.snapshot, "fr")
     words = sorted(word for word in gold if len(stored.rows(word)) > 1)
     answers = {}
     for method in ("map", "auto"):
-        usual, translator = answer(pair, words, method), SenseTranslator(pair, stored, words, method)
-        answers[f"{method}: the word's top two"] = {w: [c.target for c in usual.get(w, [])] for w in words}
-        answers[f"{method}: the best of each sense, the first two that differ"] = {
-            w: [r.candidates[0].target for r in translator.readings(w, stored.of(w)) if r.candidates]
-            for w in words
+        translator = SenseTranslator(pair, stored, words, method)
+        readings = {word: translator.readings(word, stored.of(word)) for word in words}
+        answers[f"{method}: the word's top two"] = {
+            word: [candidate.target for candidate in translator.usual.get(word, [])[:2]] for word in words
+        }
+        answers[f"{method}: each sense's best"] = {
+            word: list(dict.fromkeys(r.candidates[0].target for r in readings[word] if r.candidates))
+            for word in words
         }
     rows = [
-        [name, sum(len(gold[w].intersection(list(dict.fromkeys(found[w]))[:2])) == 2 for w in words)]
+        [name, *(sum(len(gold[w].intersection(found[w][:most])) > 1 for w in words) for most in (2, None))]
         for name, found in answers.items()
     ]
-    print_table([f"{len(words):,} words with several senses and translations", "both right"], rows)
+    print_table([f"{len(words):,} ambiguous words", "the first two are right", "any two are right"], rows)
 
 
 def times(handle):

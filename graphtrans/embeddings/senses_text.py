@@ -11,12 +11,7 @@ from graphtrans.embeddings.senses_contexts import BREAK, OUTSIDE, UNKNOWN
 from graphtrans.embeddings.vectors import Vectors
 from graphtrans_loaders.tokens import tokenise_column
 
-_PARAGRAPH = {
-    "page_id": pl.Int64,
-    "text": pl.String,
-    "anchors": pl.List(pl.String),
-    "titles": pl.List(pl.String),
-}
+_PARAGRAPH = pl.Schema({"page_id": int, "text": str, "anchors": pl.List(str), "titles": pl.List(str)})
 
 
 @dataclass(frozen=True)
@@ -113,6 +108,5 @@ class Reservoir:
     def of(self, keys: Ints) -> Ints:
         """These keys' windows, in their order."""
         sizes = self.sizes[keys]
-        return self.windows[
-            np.repeat(self.firsts[keys] - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
-        ]
+        rows: Ints = np.repeat(self.firsts[keys] - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
+        return self.windows[rows]
