@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
+from heapq import merge
 from math import isnan
 from typing import TYPE_CHECKING, Literal, get_args
 
@@ -30,7 +31,10 @@ class InferredPair:
     pos: str
     """The pivot's, where both legs give one."""
     pivots: list[str]
-    """Strongest first. A pair without a single pivot has one of its routes through two: `en:can > hu:tud`."""
+    """Strongest first. A pair without a single pivot has one of its routes through two: `en:can > hu:tud`.
+
+    A look-alike, which only spelling suggests, has none.
+    """
     sense: str = field(default="", metadata=DETAIL)
     path_score: float | None = field(default=None, metadata=DETAIL)
     map_score: float | None = field(default=None, metadata=DETAIL)
@@ -61,17 +65,19 @@ def triangulate(
 ) -> Rows[InferredPair]:
     """The pairs that one or two pivots join, best first: all that have a score, unless `precision` cuts.
 
-    `save` also stores them as INFERRED edges, those that were not kept included.
+    `auto` adds look-alikes, with scores below 0.5. `save` also stores the others as
+    INFERRED edges, those that were not kept included.
     """
     from graphtrans.ranking.triangulation import infer_dictionary, save_inferred
 
     _check(score, precision)
     with handle.change() if save else nullcontext() as change:
         pair = handle.pair(source, target, via=handle.languages(via))
-        result = infer_dictionary(pair, score, precision)
+        result = infer_dictionary(pair, score, precision, with_lookalikes=score == "auto")
         if change is not None:
             save_inferred(change, pair, result, score)
-        rows = [row for row in _rows(result) if row.kept or precision is None]
+        ranked = merge(_rows(result), _lookalikes(result), key=lambda row: -row.score)
+        rows = [row for row in ranked if row.kept or precision is None]
         rows = [*_accepted_elsewhere(pair, result, rows[0].score if rows else 1.0), *rows]
         _summarise(pair, result, score, precision)
     return Rows(rows)
@@ -131,6 +137,13 @@ def _rows(result: Triangulation) -> Iterator[InferredPair]:
         yield InferredPair(source, target, score, pos, pivots[at], sense, walk, cosine, kept, accepted)
 
 
+def _lookalikes(result: Triangulation) -> Iterator[InferredPair]:
+    for row in result.lookalikes.iter_rows(named=True):
+        yield InferredPair(
+            row["source_spelling"], row["target_spelling"], row["score"], row["pos"], [], kept=row["kept"]
+        )
+
+
 def _accepted_elsewhere(pair: Pair, result: Triangulation, best_score: float) -> list[InferredPair]:
     """The pairs that a person has accepted and no pivot gives."""
     from graphtrans.ranking.verdicts import verdicts_of
@@ -149,7 +162,9 @@ def _summarise(pair: Pair, result: Triangulation, score: Score, precision: float
     from graphtrans.ranking.triangulation import measured_precision
 
     note, total, kept = pair.reporter.note, len(result.kept), int(result.kept.sum())
+    alike = result.lookalikes["kept"]
     if precision is not None:
+        total, kept = total + len(alike), kept + int(alike.sum())
         note(
             f"Kept {kept:,} of {total:,} pairs. That {precision:.0%} of them are right is the ranker's estimate."
         )
@@ -164,3 +179,5 @@ def _summarise(pair: Pair, result: Triangulation, score: Score, precision: float
         note(
             f"{unscored:,} of {total:,} pairs have {lack}, and are left out. `--score auto` scores them too."
         )
+    if shown := len(alike) if precision is None else int(alike.sum()):
+        note(f"{shown:,} pairs without a pivot are look-alikes: only their spelling suggests them.")

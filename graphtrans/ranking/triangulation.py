@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 
 from graphtrans.embeddings.maps import map_part, open_map
 from graphtrans.graph.dictionaries import DICTIONARIES, report_oversized
@@ -15,6 +16,7 @@ from graphtrans.methods.groups import Array
 from graphtrans.methods.pivot import Triangles
 from graphtrans.methods.routes import require_pivots
 from graphtrans.ranking.answers import has_space
+from graphtrans.ranking.lookalikes import as_table, judge_lookalikes
 from graphtrans.ranking.precision import kept_at
 from graphtrans.ranking.triangles import KEPT_FROM, judge_triangles
 from graphtrans.ranking.verdicts import verdicts_of
@@ -34,9 +36,13 @@ class Triangulation:
     kept: Array
     verdicts: Array
     """1 accepted, 0 rejected, NaN not reviewed."""
+    lookalikes: pl.DataFrame
+    """Further pairs that no pivot joins, if they were asked for, each with its `score` and `kept`."""
 
 
-def infer_dictionary(pair: Pair, score: str = "auto", precision: float | None = None) -> Triangulation:
+def infer_dictionary(
+    pair: Pair, score: str = "auto", precision: float | None = None, with_lookalikes: bool = False
+) -> Triangulation:
     require_pivots(pair)
     if score == "map":
         open_map(pair.snapshot, pair.source, pair.target)  # refuses before the slow part
@@ -47,7 +53,13 @@ def infer_dictionary(pair: Pair, score: str = "auto", precision: float | None = 
         judged = judge_triangles(pair)
     triangles, verdicts = judged.triangles, _verdicts(pair, judged.triangles)
     probability = np.where(np.isnan(verdicts), judged.probability, verdicts)
-    kept = probability >= KEPT_FROM if precision is None else kept_at(probability, precision)
+    alike = pl.DataFrame(schema={"score": float})
+    if with_lookalikes:
+        alike = judge_lookalikes(pair, as_table(triangles, probability))
+    both = np.concatenate([probability, alike["score"].to_numpy()])
+    kept, kept_alike = np.split(
+        both >= KEPT_FROM if precision is None else kept_at(both, precision), [len(triangles)]
+    )
     cosines = judged.features.get("map_cosine", np.full(len(triangles), np.nan)).astype(float)
     counted = np.where(triangles.signals["pivots"] > 0, 1.0, np.nan)
     scores = {
@@ -58,7 +70,9 @@ def infer_dictionary(pair: Pair, score: str = "auto", precision: float | None = 
         "map": cosines,
     }[score]
     scores = np.where(verdicts == 1, np.nanmax(scores, initial=1.0), scores)
-    return Triangulation(triangles, scores, cosines, kept & (verdicts != 0), verdicts)
+    return Triangulation(
+        triangles, scores, cosines, kept & (verdicts != 0), verdicts, alike.with_columns(kept=kept_alike)
+    )
 
 
 def measured_precision(pair: Pair, result: Triangulation) -> tuple[float, int] | None:
@@ -85,8 +99,6 @@ def save_inferred(change: Change, pair: Pair, result: Triangulation, score: str)
 
 
 def _write_edges(folder: Path, pair: Pair, result: Triangulation) -> None:
-    import polars as pl
-
     triangles = result.triangles
     edges = {
         "start": pair.ids(triangles.sources),
