@@ -2,11 +2,11 @@
 
     python benchmarks/fit_ranker.py WORKSPACE VECTORS [--without ru] [--output FILE]
 
-WORKSPACE is the one that benchmarks/words.py builds, with the encoder. The gold pairs are XLING's training
-files, less every word of its test files, and French-English pairs that Apertium joins through Esperanto, which
-add rare words, and pairs of titles, which add names and phrases. VECTORS is a folder with get_vectors.py's de.bin and en.bin, which with
-Wiktionary's German-English pairs stand for a large corpus without counts. Each word is also seen with some of its
-signals taken away or spoilt, so that one model serves every kind of workspace.
+WORKSPACE is the one that benchmarks/words.py builds, with the encoder. The gold pairs are XLING's training files,
+less every word of its test files; French-English pairs that Apertium joins through Esperanto, which add rare words;
+and pairs of titles, which add names and phrases. VECTORS is a folder with get_vectors.py's de.bin and en.bin, which
+with Wiktionary's German-English pairs stand for a large corpus without counts. Each word is also seen with some of
+its signals taken away or spoilt, so that one model serves every kind of workspace.
 """
 
 import argparse
@@ -21,7 +21,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from harness import DATA, WORK, print_table
+from harness import DATA, WORK
 
 import graphtrans
 from graphtrans.embeddings.fitting import mutual_pairs
@@ -31,9 +31,9 @@ from graphtrans.graph.tables import scan_table
 from graphtrans.methods import paths
 from graphtrans.ranking.lexicon import Lexicon
 from graphtrans.ranking.model import Model
-from graphtrans.ranking.ranker import DEFAULT_MODEL, probabilities
+from graphtrans.ranking.ranker import DEFAULT_MODEL
 from graphtrans.ranking.signals import agreement, gather
-from graphtrans.ranking.training import Examples, first_answers, fit_ranker, joined, make_examples
+from graphtrans.ranking.training import Examples, fit_ranker, joined, make_examples
 from graphtrans_loaders.sheets import read_pairs
 from graphtrans_loaders.terms import normalise
 
@@ -55,13 +55,6 @@ REGIMES = {
 }
 EASY_KEPT = 0.12
 RAREST = 1200
-SETTINGS = {
-    "trees": 240,
-    "leaves": 24,
-    "learning_rate": 0.1,
-    "feature_fraction": 0.4,
-    "min_data_in_leaf": 100,
-}
 
 
 def tested_words():
@@ -251,30 +244,17 @@ def cached(arguments):
         yield *path.stem.split(","), Examples(columns, right, word, weights), held
 
 
-def report(model, sets):
-    rows = []
-    for name, regime, examples, held in sets:
-        scores = probabilities(model, examples.columns, examples.word, examples.weights)
-        first = first_answers(examples, scores)
-        sums = [
-            examples.right[first].sum(),
-            scores[first].sum(),
-            len(np.unique(examples.word[examples.right])),
-        ]
-        rows.append([name, regime, len(held), *(float(total / len(held)) for total in sums)])
-    print_table(["gold", "signals", "words", "hit@1", "expected", "among the candidates"], rows)
-
-
 def fit(sets):
-    """The calibration comes from trees that have not seen its words, which are rarer than those they have seen."""
-    rarest = [found for found in sets if found[0].endswith("rarest")]
-    rest = [found for found in sets if not found[0].endswith("rarest")]
-    trial = fit_ranker(joined([examples[~held[examples.word]] for _, _, examples, held in rest]), **SETTINGS)
-    trial = fit_ranker(joined([found[2] for found in rarest]), trees=0, start=trial)
-    report(trial, rarest)
-    final = fit_ranker(joined([found[2] for found in rest]), **SETTINGS)
-    about = {"fitted by": "benchmarks/fit_ranker.py", "gold": sorted({found[0] for found in rest})}
-    return Model(final.trees, about | trial.about)
+    """The last trees and the calibration come from the rarest words, which the first trees have not seen."""
+    rarest = [examples for name, _, examples, _ in sets if name.endswith("rarest")]
+    common = [
+        examples[~held[examples.word]] for name, _, examples, held in sets if not name.endswith("rarest")
+    ]
+    shared = {"feature_fraction": 0.4, "min_data_in_leaf": 100}
+    first = fit_ranker(joined(common), trees=240, leaves=24, learning_rate=0.1, **shared)
+    model = fit_ranker(joined(rarest), trees=80, start=first, leaves=8, learning_rate=0.06, **shared)
+    about = {"fitted by": "benchmarks/fit_ranker.py", "gold": sorted({name for name, *_ in sets})}
+    return Model(model.trees, about | model.about)
 
 
 def main():
