@@ -160,6 +160,8 @@ def _by_content(rows: list[Row]) -> PairColumns:
     score = next((column for column in used[2:] if _holds(rows, column, is_number, 0.5)), None)
     used = [column for column in used if column != score]
     tagged = [column for column in used[:0:-1] if _holds(rows, column, universal_pos, 0.5)][: len(used) - 2]
+    if len(tagged) > 1 and tagged[-2:] == [used[2], used[1]]:
+        tagged.pop()  # a word such as `part`, with its POS after it
     source, target, *rest = [column for column in used if column not in tagged]
     source_pos, target_pos = min(tagged, default=None), max(tagged, default=None)
     return PairColumns(

@@ -46,6 +46,7 @@ def read(tmp_path_factory):
         ("list.csv", "nl;en\nblik;can\n", ("en", "nl"), "nl:blik/ en:can/"),
         ("x.tsv", "en\tnl\tpos\tsense\ncan\tblik\tn\t(a tin)\n", (), "en:can/NOUN nl:blik/NOUN a tin"),
         ("en-nl.tsv", "can\tblik\tnoun\ta tin\n", (), "en:can/NOUN nl:blik/NOUN a tin"),
+        ("en-hu.tsv", "bank\tpart\tnoun\triver\n", (), "en:bank/NOUN hu:part/NOUN river"),
         ("en-nl.tsv", "Lemma\tVertaling\tPOS\ncan\tblik\tn\n", (), "en:can/NOUN nl:blik/NOUN"),
         ("en-nl.tsv", "can\tv.\tkunnen\n", (), "en:can/VERB nl:kunnen/VERB"),
         ("en-nl.tsv", "can\tblik\t0.5\n", (), "en:can/ nl:blik/"),
