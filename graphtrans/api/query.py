@@ -5,12 +5,19 @@ from collections.abc import Mapping
 from typing import Any
 
 from graphtrans.api.handle import Handle
+from graphtrans.api.results import ROWS_SHOWN, html_table
 from graphtrans.graph.protocol import Table
 from graphtrans.graph.queries import query_names, query_text
 from graphtrans_loaders.errors import UsageError
 
 
-def query(handle: Handle, cypher: str, parameters: Mapping[str, Any] | None = None) -> Table:
+class QueryResult(Table):
+    def _repr_html_(self) -> str:
+        shown = [[row[column] for column in self.columns] for row in self.rows[:ROWS_SHOWN]]
+        return html_table(self.columns, shown, len(self.rows))
+
+
+def query(handle: Handle, cypher: str, parameters: Mapping[str, Any] | None = None) -> QueryResult:
     """Runs a query, or the bundled one of that name."""
     parameters = parameters or {}
     if re.fullmatch(r"[\w-]+", cypher):
@@ -24,4 +31,5 @@ def query(handle: Handle, cypher: str, parameters: Mapping[str, Any] | None = No
                 f"The query {name} needs --param for {', '.join(missing)}. Example values: {example}"
             )
     handle.snapshot  # noqa: B018 - moves on to the newest state
-    return handle.graph.read(cypher, parameters)
+    table = handle.graph.read(cypher, parameters)
+    return QueryResult(table.columns, table.rows)

@@ -1,10 +1,13 @@
 """The list in which verbs return their rows."""
 
+from collections.abc import Sequence
 from dataclasses import fields
 from html import escape
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+
+ROWS_SHOWN = 200
 
 DETAIL = {"detail": True}
 """Metadata for a dataclass field that JSONL shows and tables leave out."""
@@ -27,11 +30,16 @@ class Rows(list[T]):
 
     def _repr_html_(self) -> str:
         columns = columns_of(self[0]) if self else []
-        head = "".join(f"<th>{escape(column)}</th>" for column in columns)
-        body = "".join(
-            "<tr>" + "".join(f"<td>{escape(cell(getattr(row, column)))}</td>" for column in columns) + "</tr>"
-            for row in self[:200]
+        return html_table(
+            columns, [[getattr(row, c) for c in columns] for row in self[:ROWS_SHOWN]], len(self)
         )
-        caption = f"<caption>The first 200 of {len(self):,} rows</caption>" if len(self) > 200 else ""
-        # The classes keep MathJax from reading a term such as $x$ as a formula.
-        return f'<table class="tex2jax_ignore mathjax_ignore">{caption}<tr>{head}</tr>{body}</table>'
+
+
+def html_table(columns: Sequence[str], rows: Sequence[Sequence[object]], total: int) -> str:
+    head = "".join(f"<th>{escape(column)}</th>" for column in columns)
+    body = "".join(
+        "<tr>" + "".join(f"<td>{escape(cell(value))}</td>" for value in row) + "</tr>" for row in rows
+    )
+    caption = f"<caption>The first {len(rows)} of {total:,} rows</caption>" if total > len(rows) else ""
+    # The classes keep MathJax from reading a term such as $x$ as a formula.
+    return f'<table class="tex2jax_ignore mathjax_ignore">{caption}<tr>{head}</tr>{body}</table>'

@@ -68,4 +68,8 @@ def _signals(case: Case, candidate: Candidate) -> dict[str, float]:
         return {}
     if case.method == "pivot":
         return triangles.triangle_contributions(candidate.evidence)
-    return ranker.contributions(case.pair, candidate)
+    added = ranker.contributions(case.pair, candidate)
+    for signal in ("map", "encoder"):  # its absence moves the trees too, but says nothing about this pair
+        if signal in added and not any(name.startswith(f"{signal}_") for name in candidate.evidence):
+            added["base"] += added.pop(signal)
+    return added

@@ -125,7 +125,7 @@ def _middle(pair: Pair, row: Row) -> tuple[list[Stop], list[str], list[int | Non
         )
     names = [row["pivot"]] if "pivot" in row else row["pivots"].split(" > ", 1)
     stops = [term(*name.split(":", 1)) for name in names]
-    kept = row.get("sense") and f"keeps the sense {row['sense']}, so it counts four times"
+    kept = row.get("sense") and f"keeps the sense {row['sense']}, so it counts double"
     remark = ", ".join(filter(None, [row.get("pos"), kept]))
     return stops, ["TRANSLATES"] * (len(stops) + 1), [None] * (len(stops) + 1), remark
 

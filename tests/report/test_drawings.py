@@ -44,7 +44,7 @@ def test_the_terminal_shows_paths_signals_and_a_query(cli, demo):
 def test_signals_add_up_to_the_score(workspace, word, source, target, method):
     answers = workspace.explain(word, source=source, target=target, method=method).answers
     totals = [1 / (1 + math.exp(-sum(answer.signals.values()))) for answer in answers]
-    assert len(totals) > 1
+    assert len(totals) > 1 and not any("encoder" in answer.signals for answer in answers)
     assert totals == pytest.approx([answer.score for answer in answers], abs=1e-3)
 
 
@@ -75,6 +75,15 @@ def test_an_explanation_follows_the_verdicts(demo_copy, tmp_path, method):
     assert lost.failure.cause == "proposed but outranked"
 
 
+def test_a_kept_sense_counts_as_much_as_its_remark_says(tmp_path):
+    for name, words in (("de-en", "Ufer\tbank"), ("en-hu", "bank\tpart")):
+        (tmp_path / f"{name}.tsv").write_text(f"{words}\tnoun\triver\n", encoding="utf-8")
+    with graphtrans.open(tmp_path / "w") as small:
+        small.load(sorted(tmp_path.glob("*.tsv")))
+        (route,) = small.explain("Ufer", source="de", target="hu").answers[0].routes
+    assert (route.forward, route.remark) == (2, "NOUN, keeps the sense river, so it counts double")
+
+
 def test_the_graph_has_the_three_paths_in_the_stored_directions(workspace):
     graph = workspace.explain("aap", "monkey", method="paths", **NL_EN).to_networkx()
     ids = dict(graph.nodes(data="id"))
@@ -85,6 +94,11 @@ def test_the_graph_has_the_three_paths_in_the_stored_directions(workspace):
         ("nl:Apen", "", "en:Monkey", "expected", True),
         ("en:monkey", "ANCHOR", "en:Monkey", "expected", False),
     }
+
+
+def test_a_notebook_shows_a_query_as_a_table(workspace):
+    shown = workspace.query("RETURN $text AS word", {"text": "<b>"})._repr_html_()
+    assert "<tr><th>word</th></tr><tr><td>&lt;b&gt;</td></tr>" in shown
 
 
 def test_a_long_tail_is_folded(workspace):
