@@ -19,6 +19,9 @@ from graphtrans.ranking.signals import Signals, gather
 DEFAULT_MODEL = Path(__file__).with_name("words.json")
 MODEL_FILE = "words.json"
 
+SENSE_LINKS = 2
+"""A word's links to an article make a sense of it from this many."""
+
 WORDS_A_BATCH = 2000
 
 
@@ -92,8 +95,10 @@ def _best(signals: Signals, pool: Pool, columns: Columns, scores: Floats, top: i
         if not rows:
             continue
         first = next(iter(rows.values()))
-        own = _with_entries(signals, word, rows, scores[first : first + len(rows)], first)
-        targets = list(rows)
+        targets, own = list(rows), scores[first : first + len(rows)].copy()
+        places = dict(zip(targets, range(len(targets)), strict=True))
+        _lift_senses(own, places, proposed(signals.paths, word))
+        _lift_entries(own, places, proposed(signals.direct, word))
         reasons = _reasons(signals, word, lemma)
         candidates = []
         for place in np.argsort(-own, kind="stable")[:top].tolist():
@@ -107,13 +112,28 @@ def _best(signals: Signals, pool: Pool, columns: Columns, scores: Floats, top: i
     return proposals
 
 
-def _with_entries(signals: Signals, word: str, rows: dict[str, int], scores: Floats, first: int) -> Floats:
-    """Lifts the word's direct entries above all its other candidates, in the model's order."""
-    if entries := [rows[entry.target] - first for entry in proposed(signals.direct, word)]:
-        floor = max(DIRECT_ENTRY, np.delete(scores, entries).max(initial=0))
-        scores = scores.copy()
-        scores[entries] = floor + (1 - floor) * scores[entries]
-    return scores
+def _lift_senses(scores: Floats, places: dict[str, int], linked: list[Candidate]) -> None:
+    """The gold had one answer a word, so the model takes a second sense for a beaten rival.
+
+    The best answer of each further article gets at least its paths' score, short of the first answer's.
+    """
+    leaders: dict[str, Candidate] = {}
+    for candidate in sorted(
+        (c for c in linked if c.target in places), key=lambda c: -scores[places[c.target]]
+    ):
+        leaders.setdefault(candidate.sense, candidate)
+    if leaders and scores[places[next(iter(leaders.values())).target]] == (top := scores.max()):
+        for leader in leaders.values():
+            if leader.paths[0]["source_count"] >= SENSE_LINKS:
+                place = places[leader.target]
+                scores[place] = max(scores[place], min(leader.score, 0.9 * top))
+
+
+def _lift_entries(scores: Floats, places: dict[str, int], entries: list[Candidate]) -> None:
+    """Puts the word's direct entries above all its other candidates, in the model's order."""
+    if listed := [places[entry.target] for entry in entries]:
+        floor = max(DIRECT_ENTRY, np.delete(scores, listed).max(initial=0))
+        scores[listed] = floor + (1 - floor) * scores[listed]
 
 
 def _reasons(signals: Signals, word: str, lemma: str) -> dict[str, list[Candidate]]:

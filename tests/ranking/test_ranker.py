@@ -38,6 +38,11 @@ def test_auto_joins_the_signals(workspace, word, source, target, expected):
     assert scores == sorted(scores, reverse=True) and 0 < scores[-1] < scores[0] < 1
 
 
+def test_a_second_sense_comes_before_other_forms_of_the_first(workspace):
+    rows = workspace.translate("slaap", top=2, **NL_EN)
+    assert [row.target for row in rows] == ["sleep", "temple"] and rows[1].score > 0.2
+
+
 def test_a_word_has_the_same_answers_alone_and_in_a_batch(workspace):
     words = ["bank", "sloot", "onbekend woord", "slaap"]
     alone = [row for word in words for row in workspace.translate(word, top=2, **NL_EN)]
