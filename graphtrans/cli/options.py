@@ -6,6 +6,7 @@ from typing import Annotated, Literal, cast
 import typer
 
 from graphtrans.api.handle import Handle
+from graphtrans.export.sheets import is_verdict_sheet
 from graphtrans.workspace.inputs import inputs
 from graphtrans.workspace.manifest import MANIFEST
 from graphtrans.workspace.verdicts import VERDICTS
@@ -31,6 +32,8 @@ def _writable(context: typer.Context, output: Path | None) -> Path | None:
         state = handle(context).snapshot
         loaded = [state.meta(name)["path"] for name in inputs(state)]
         refuse_to_overwrite(output, state.root / MANIFEST, state.root / VERDICTS, *loaded)
+        if is_verdict_sheet(output):
+            raise UsageError(f"{output} is a sheet for verdicts, which would be lost. Choose another name.")
     return output
 
 

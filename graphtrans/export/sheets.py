@@ -6,12 +6,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from graphtrans.workspace.manifest import replacing
-from graphtrans_loaders.errors import GraphtransError, UsageError
+from graphtrans_loaders.errors import GraphtransError, InputError, UsageError
 
 Cell = str | float | None
 SHEETS = (".xlsx", ".csv", ".tsv")
 
 _MAX_XLSX_ROWS = 2**20 - 1
+_VERDICT_HEADERS = ({"source", "target", "verdict"}, {"word", "translation", "verdict"})
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 
 
@@ -21,6 +22,21 @@ def check_destination(path: Path, extensions: Iterable[str] = SHEETS) -> None:
         raise UsageError(f"The format of {path} is not known. End its name in {', '.join(extensions)}.")
     if (path.exists() and not path.is_file()) or not path.parent.is_dir():
         raise UsageError(f"{path} cannot be written. Give a file's name, in a folder that exists.")
+
+
+def is_verdict_sheet(path: Path) -> bool:
+    """Whether it has the header of a sheet from `review --export` or `evaluate --sample`."""
+    from graphtrans_loaders.grids import grids_of, read_bytes
+    from graphtrans_loaders.progress import Reporter
+
+    if path.suffix.lower() not in SHEETS or not path.is_file():
+        return False
+    try:
+        grids = grids_of(read_bytes(path, head_only=True), path, Reporter(), ())
+    except InputError:
+        return False
+    rows = [{cell.lower() for cell in row.cells} for grid in grids for row in grid.head()]
+    return any(header <= row for header in _VERDICT_HEADERS for row in rows)
 
 
 def write_sheet(

@@ -93,6 +93,7 @@ def _missing_links(pair: Pair) -> str:
         if lang not in held:
             return (
                 f"The workspace has no wiki for {lang} (its wikis: {', '.join(held) or 'none'}). Load "
-                f"{dbname(lang)}-latest-pages-articles.xml.bz2, or for its titles alone {table} with `--langs {lang}`."
+                f"{dbname(lang)}-latest-pages-articles.xml.bz2, or for its titles alone {table} with `--langs {lang}`. "
+                "Or load dictionaries that join the two languages, directly or through a third."
             )
     return f"No interwiki links join {pair.source} and {pair.target}. Load {table}."

@@ -105,6 +105,7 @@ def test_a_workbook_goes_out_and_comes_back_and_its_verdicts_outlive_a_newer_dum
     rows["cat"][3].value, rows["avocado"][3].value, rows["summer"][4].value = "Yes", False, "summertime"
     book.save(path)
     assert "would be lost" in cli("review", *FR_EN, "--export", path).err
+    assert "would be lost" in cli("translate", "chat", *FR_EN, "--output", path).err
     assert "2 accepted, 2 rejected" in cli("review", *FR_EN, "--import", path).err
     assert "0 accepted, 0 rejected" in cli("review", *FR_EN, "--import", path).err
 
