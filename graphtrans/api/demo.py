@@ -9,26 +9,20 @@ from graphtrans.api.embed import embed
 from graphtrans.api.handle import Handle
 from graphtrans.api.load import load
 from graphtrans.api.triangulate import triangulate
+from graphtrans.workspace.demo_files import FILES, NOTICE, NOTICE_TEXT, has_notice
 from graphtrans.workspace.inputs import INPUT, inputs
 from graphtrans.workspace.manifest import replacing
 from graphtrans_loaders.errors import GraphtransError
 
-_FILES = "files"
-
 _SEED = 0
-_NOTICE = "README.txt"
-_NOTICE_TEXT = """\
-`graphtrans demo` wrote these files, and writes them again if they change. They are model-written: made-up
-wikis, word lists and a corpus in the real formats. No accuracy figure may be taken from them.
-"""
 
 
 def build_demo(handle: Handle) -> Path:
     """Builds whatever the demo still lacks, and returns the folder of its input files."""
     from graphtrans.api.demo_inputs import CORPUS, demo_inputs
 
-    folder = handle.path / _FILES
-    texts = {_NOTICE: _NOTICE_TEXT, **demo_inputs()}
+    folder = handle.path / FILES
+    texts = {NOTICE: NOTICE_TEXT, **demo_inputs()}
     _refuse_other_data(handle, texts)
     changed = [name for name, text in texts.items() if _write(folder / name, text.encode())]
     if not _is_loaded(handle, [folder / name for name in texts if "/" in name]):
@@ -55,12 +49,11 @@ def _is_loaded(handle: Handle, paths: list[Path]) -> bool:
 
 
 def _refuse_other_data(handle: Handle, names: Iterable[str]) -> None:
-    snapshot, folder = handle.snapshot, handle.path / _FILES
-    notice = folder / _NOTICE
-    ours = tuple(str(Path(_FILES, name)) for name in names)
+    snapshot, folder = handle.snapshot, handle.path / FILES
+    ours = tuple(str(Path(FILES, name)) for name in names)
     others = [name for name in inputs(snapshot) if not snapshot.meta(name)["path"].endswith(ours)]
-    if not (notice.is_file() and notice.read_bytes().startswith(b"`graphtrans demo`")):
-        others += [*snapshot.names(), *(f"{_FILES}/{path.name}" for path in sorted(folder.glob("[!.]*")))]
+    if not has_notice(folder):
+        others += [*snapshot.names(), *(f"{FILES}/{path.name}" for path in sorted(folder.glob("[!.]*")))]
     if others:
         raise GraphtransError(
             f"{handle.path} holds {others[0].removeprefix(INPUT)}, which is not the demo's, so nothing was "

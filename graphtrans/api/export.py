@@ -65,10 +65,12 @@ def export(
     entries = list(compiler.entries(headwords, words))
     dictionary = finish(pair, entries, precision, new)
     if not dictionary.entries:
-        raise GraphtransError(_nothing_left(len(entries), precision, new, names))
+        raise GraphtransError(_nothing_left(len(entries), _hints(precision, new, names)))
     WRITERS[path.suffix.lower()](dictionary, path)
     if given:
-        _note_missing(pair, [word for word, _ in given], dictionary, names)
+        _note_missing(pair, [word for word, _ in given], dictionary, _hints(precision, new, names))
+    elif untranslated := [entry.headword for entry in entries if not entry.translations]:
+        pair.reporter.note(f"No likely translation, and so no entry, for {_some(untranslated)}.")
     return dictionary
 
 
@@ -88,12 +90,15 @@ def _given_words(pair: Pair, given: str | Path | Iterable[str]) -> list[tuple[st
     return found
 
 
-def _nothing_left(headwords: int, precision: float | None, new: bool, names: bool) -> str:
-    hints = (
+def _hints(precision: float | None, new: bool, names: bool) -> list[str]:
+    return (
         ["a lower --precision"] * (precision is not None)
         + ["without --new"] * new
         + ["--names"] * (not names)
     )
+
+
+def _nothing_left(headwords: int, hints: list[str]) -> str:
     advice = f"Try {' or '.join(hints)}, or see" if hints else "See"
     return (
         f"No pair is left of {headwords:,} headwords, so nothing was written. "
@@ -101,11 +106,14 @@ def _nothing_left(headwords: int, precision: float | None, new: bool, names: boo
     )
 
 
-def _note_missing(pair: Pair, words: list[str], dictionary: Dictionary, names: bool) -> None:
+def _note_missing(pair: Pair, words: list[str], dictionary: Dictionary, hints: list[str]) -> None:
     covered = {
         normalise(w, pair.source) for entry in dictionary.entries for w in (entry.headword, *entry.forms)
     }
     if missing := [word for word in dict.fromkeys(words) if normalise(word, pair.source) not in covered]:
-        more = f" and {len(missing) - 10:,} more" if len(missing) > 10 else ""
-        hint = "" if names else " Names and numbers need --names."
-        pair.reporter.note(f"No entry for {', '.join(missing[:10])}{more}.{hint}")
+        advice = f" Try {' or '.join(hints)}." if hints else ""
+        pair.reporter.note(f"No entry for {_some(missing)}.{advice}")
+
+
+def _some(words: list[str]) -> str:
+    return ", ".join(words[:10]) + (f" and {len(words) - 10:,} more" if len(words) > 10 else "")

@@ -5,11 +5,13 @@ from pathlib import Path
 from graphtrans.export.dictionary import Source
 from graphtrans.methods.candidates import Pair
 from graphtrans.methods.routes import pivot_languages
+from graphtrans.workspace.demo_files import is_demo_file
 from graphtrans.workspace.inputs import DICTIONARY, inputs
 from graphtrans_loaders.languages import language_name
 
 _PUBLISHED = {"wiktionary": "Wiktionary", "apertium": "Apertium", "freedict": "FreeDict"}
 _SERBO_CROATIAN = {"sr", "hr", "bs"}
+_DEMO = Source("the made-up, model-written data of `graphtrans demo`", "", "corpora")
 
 
 def sources_of(pair: Pair) -> list[Source]:
@@ -19,7 +21,9 @@ def sources_of(pair: Pair) -> list[Source]:
     languages |= {"sh"} if languages & _SERBO_CROATIAN else set()
     found = []
     for meta in map(snapshot.meta, inputs(snapshot)):
-        if meta["kind"] == DICTIONARY:
+        if is_demo_file(snapshot.root, Path(meta["path"])):
+            found += [_DEMO] * bool(languages.intersection(meta["languages"]))
+        elif meta["kind"] == DICTIONARY:
             if len(languages.intersection(meta["languages"])) > 1:
                 name = _PUBLISHED.get(meta["dictionary"], meta["dictionary"])
                 found.append(Source(name, meta["licence"], "dictionaries"))
@@ -31,9 +35,6 @@ def sources_of(pair: Pair) -> list[Source]:
             found.append(Source(f"{language_name(meta['lang'])} Wikipedia{date}", "CC BY-SA 4.0", "corpora"))
     for part in filter(snapshot.is_fresh, (f"vectors/{lang}" for lang in sorted(languages))):
         request = snapshot.meta(part).get("request", {})
-        found += [
-            Source(Path(request[key]["path"]).name, "", "corpora")
-            for key in ("corpus", "vectors")
-            if request.get(key)
-        ]
+        for path in (Path(request[key]["path"]) for key in ("corpus", "vectors") if request.get(key)):
+            found.append(_DEMO if is_demo_file(snapshot.root, path) else Source(path.name, "", "corpora"))
     return list(dict.fromkeys(found))

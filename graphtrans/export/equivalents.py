@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 from graphtrans.export.dictionary import Equivalent, Evidence, Status
 from graphtrans.export.lexicon import Lexicon
-from graphtrans.export.pooling import is_listed
+from graphtrans.export.pooling import MIN_SENSE_LINKS, is_listed
 from graphtrans.methods.candidates import Candidate
 from graphtrans_loaders.terms import normalise, text_of
 
 MIN_SCORE = 0.15
 MIN_SHARE_OF_BEST = 0.4
 MOST_TRANSLATIONS = 4
-MIN_SENSE_LINKS = 3
 
 _PATHS_KEPT = 3
 

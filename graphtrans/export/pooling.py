@@ -10,8 +10,9 @@ from graphtrans_loaders.lemmas import listed_lemma
 from graphtrans_loaders.terms import text_of
 
 VOTING_FORMS = 3
+MIN_SENSE_LINKS = 3
 _OWN_VOTES = 2.0
-_LEMMA_BONUS = 3.0
+_LEMMA_BONUS = 6.0
 _NEGLIGIBLE = 0.01
 
 
@@ -31,7 +32,7 @@ def pooled(word: str, weights: dict[str, float], proposals: Proposals, targets: 
         voting = [form for form in voting if form == word or "by_lemma" not in proposals[form][0].evidence]
     for form in voting:
         for candidate in proposals[form]:
-            if candidate.score >= _NEGLIGIBLE or is_listed(word, candidate):
+            if candidate.score >= _NEGLIGIBLE or is_listed(word, candidate) or _is_attested(candidate):
                 groups.setdefault(targets.headword(candidate.target), {}).setdefault(form, []).append(
                     candidate
                 )
@@ -48,6 +49,11 @@ def pooled(word: str, weights: dict[str, float], proposals: Proposals, targets: 
 def is_listed(word: str, candidate: Candidate) -> bool:
     """Whether a dictionary has this very pair."""
     return any("dictionary" in path and text_of(path["source"]) == word for path in candidate.paths)
+
+
+def _is_attested(candidate: Candidate) -> bool:
+    """A rarer sense scores next to nothing beside a sure first answer, yet belongs in the entry."""
+    return any(path.get("source_count", 0) >= MIN_SENSE_LINKS for path in candidate.paths[:1])
 
 
 def _shown(word: str, base: str, by_form: dict[str, list[Candidate]], targets: Lexicon) -> Candidate:

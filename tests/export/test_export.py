@@ -59,7 +59,7 @@ def test_input_keeps_its_order_and_names_what_is_missing(cli, french, tmp_path):
     done = cli("export", tmp_path / "out.tsv", *FR_EN, "--input", tmp_path / "words.txt", workspace=french)
     rows = (tmp_path / "out.tsv").read_text(encoding="utf-8").splitlines()
     assert [row.split("\t")[:2] for row in rows[1:]] == [["taxe", "tax"], ["chat", "cat"]]
-    assert "No entry for Paris, zut. Names and numbers need --names." in done.err
+    assert "No entry for Paris, zut. Try --names." in done.err
 
 
 def test_dictionaries_alone_give_pos_status_and_new_pairs(exported, listed):
@@ -124,6 +124,22 @@ def test_a_refusal_changes_nothing(cli, french, tmp_path, monkeypatch, name, opt
     assert {path.name: path.read_text(encoding="utf-8") for path in tmp_path.iterdir()} == {
         "out.tsv": "zut\n"
     }
+
+
+def test_the_demo_is_not_credited_to_wikipedia(exported, demo):
+    (source,) = exported(demo, "de", "hu", input=["Dose"]).sources
+    assert "made-up" in source.name
+
+
+def test_a_rarer_sense_stays_beside_a_sure_answer(exported, demo, monkeypatch):
+    monkeypatch.setattr("graphtrans.export.pooling._NEGLIGIBLE", 0.5)
+    assert pairs(exported(demo, "nl", "en", input=["slaap"])) == {"slaap": ["sleep", "temple"]}
+
+
+def test_a_glossary_names_the_terms_that_it_cannot_translate(cli, demo, tmp_path):
+    (tmp_path / "text.txt").write_text("De kat heeft een stroopwafel.", encoding="utf-8")
+    options = "--from", "nl", "--to", "en", "--text", tmp_path / "text.txt"
+    assert "no entry, for stroopwafel." in cli("export", tmp_path / "g.tsv", *options, workspace=demo).err
 
 
 def test_the_verdicts_and_loaded_files_cannot_be_exported_over(cli, listed):
