@@ -54,6 +54,10 @@ def translate(
     check_words(words, top, neighbours, preset)
     if preset == "thesis" and method == "auto":
         method = "links"
+    if preset and method not in ("links", "neighbours"):
+        raise UsageError(
+            f"--preset thesis is for the thesis's methods, links and neighbours, not for {method}."
+        )
     pair = handle.pair(
         source, target, top=top, preset=preset, neighbours=neighbours, via=handle.languages(via)
     )

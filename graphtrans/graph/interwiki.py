@@ -40,7 +40,8 @@ def counterparts(snapshot: Snapshot, titles: Mapping[str, Titles], one: str, oth
             * pl.when(pl.col(column).is_in(marked)).then(DISAMBIGUATION).otherwise(1.0)
         ).drop("redirected", "to_section")
     pairs = edges.group_by("one", "other").agg(pl.max("weight"), pl.any("wikidata")).collect()
-    contradicted = ~pl.col("wikidata") & (pl.any("wikidata").over("one") | pl.any("wikidata").over("other"))
+    listed = pl.col("wikidata")
+    contradicted = ~listed & (listed.any().over("one") | listed.any().over("other"))
     weight = pl.col("weight") * pl.when(contradicted).then(AGAINST_WIKIDATA).otherwise(1.0)
     return pairs.select("one", "other", weight=weight)
 

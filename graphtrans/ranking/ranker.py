@@ -64,7 +64,9 @@ def only_dictionaries(names: Collection[str]) -> bool:
 def _probabilities(pair: Pair, columns: Columns, pool: Pool) -> Floats:
     """With nothing to add to the dictionaries, the triangle stage's probabilities stand."""
     if only_dictionaries(columns):
-        return np.maximum(columns["dictionaries_score"], LEMMA_DISCOUNT * columns["dictionaries_by_lemma"])
+        return np.asarray(
+            np.maximum(columns["dictionaries_score"], LEMMA_DISCOUNT * columns["dictionaries_by_lemma"])
+        )
     return probabilities(open_model(pair), columns, pool.source_at)
 
 

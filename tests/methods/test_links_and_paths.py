@@ -147,6 +147,11 @@ def test_the_table_groups_by_article_and_explains_silence(workspace, cli, monkey
     [
         (["kat", "--from", "nl", "--to", "qq"], 2, "'qq' is not a language"),
         (["kat", "--from", "nl", "--to", "Dutch"], 2, "both nl"),
+        (
+            ["kat", "--from", "nl", "--to", "en", "--method", "paths", "--preset", "thesis"],
+            2,
+            "not for paths",
+        ),
         (["--from", "nl", "--to", "en"], 2, "nothing to translate"),
         (["k" * 256, "--from", "nl", "--to", "en"], 2, "255 characters"),
         (["kat", "--from", "nl", "--to", "fr"], 1, "frwiki-latest-pages-articles.xml.bz2"),
