@@ -84,43 +84,49 @@ def _rules(kept: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _vocabulary(pair: Pair, side: str) -> pl.LazyFrame:
-    """One side's words, cut into stem and ending in every way. As in triangles, direct entries play no part."""
+def _vocabulary(pair: Pair, side: str) -> pl.DataFrame:
+    """One side's words, once for each POS. As in triangles, direct entries play no part."""
     import polars as pl
 
     lang, pivot = getattr(pair, side), pl.col("start").str.extract("^([^:]*)")
-    words = (
+    word, pos = pl.col("end").str.strip_prefix(f"{lang}:"), pl.col("target_pos")
+    return (
         scan_table(pair.snapshot, "TRANSLATES")
         .filter(lang=lang)
         .filter(~pivot.is_in([pair.source, pair.target]), pivot.is_in(pair.via) if pair.via else True)
-        .group_by(
-            pl.col("end").str.strip_prefix(f"{lang}:").alias(side), pl.col("target_pos").alias(f"{side}_pos")
-        )
+        .group_by(word.alias(side), pos.alias(f"{side}_pos"))
         .agg(pl.col("spelling").max().alias(f"{side}_spelling"))
-        .collect()
+        .collect(engine="streaming")
     )
+
+
+def _cut(words: pl.Series, endings: pl.Series) -> pl.DataFrame:
+    """Every way to cut a word into a stem and one of the endings. The word is named by its row."""
+    import polars as pl
+
     key, length = pl.col("key"), pl.col("key").str.len_chars().cast(int)
-    keyed = words.with_columns(key=_keys(words[side])).lazy()
+    keys = pl.DataFrame({"key": _keys(words)}).with_row_index(words.name)
     return pl.concat(
-        keyed.filter(length >= MIN_STEM + cut)
-        .with_columns(key.str.slice(length - cut).alias(f"{side}_ending"), stem=key.str.head(length - cut))
-        .drop("key")
+        keys.filter(length >= MIN_STEM + cut)
+        .select(words.name, key.str.slice(length - cut).alias(endings.name), stem=key.str.head(length - cut))
+        .filter(pl.col(endings.name).is_in(endings.implode()))
         for cut in range(MAX_ENDING + 1)
     )
 
 
-def _following(rules: pl.DataFrame, sources: pl.LazyFrame, targets: pl.LazyFrame) -> pl.DataFrame:
+def _following(rules: pl.DataFrame, sources: pl.DataFrame, targets: pl.DataFrame) -> pl.DataFrame:
     """The pairs of one POS that follow a rule. An empty POS matches any."""
     import polars as pl
 
+    ends = _cut(targets["target"], rules["target_ending"])
+    rows = _cut(sources["source"], rules["source_ending"]).join(ends, on="stem").join(rules, on=_RULE)
     ours, theirs = pl.col("source_pos"), pl.col("target_pos")
     return (
-        sources.join(rules.lazy(), on="source_ending")
-        .join(targets, on=["stem", "target_ending"])
+        rows.drop(_WORDS)
+        .with_columns(*sources[rows["source"]], *targets[rows["target"]])
         .filter((ours == theirs) | (ours == "") | (theirs == ""))
         .with_columns(pos=pl.when(ours == theirs).then(ours).otherwise(pl.lit("")))
         .group_by(*_WORDS, *_RULE, "stem", "rule_examples")
         .agg(pl.col("source_spelling", "target_spelling", "pos").max())
         .with_columns(same_pos=pl.col("pos") != "")
-        .collect()
     )
