@@ -149,7 +149,7 @@ def test_a_sample_goes_out_and_comes_back(cli, demo, tmp_path):
     sheet = tmp_path / "sample.xlsx"
     command = "evaluate", "--sample", 20, *NL_EN, "--random-seed", 1, "--output", sheet
     assert "has 20 words" in cli(*command, workspace=demo).err
-    assert "may hold verdicts" in cli(*command, workspace=demo).err
+    assert "would be lost" in cli(*command, workspace=demo).err
     assert "No word in the sheet is judged yet" in cli("evaluate", sheet, *NL_EN, workspace=demo).err
     book = openpyxl.load_workbook(sheet)
     rows = list(book.active.iter_rows(min_row=2))
