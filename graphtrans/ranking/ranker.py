@@ -62,12 +62,14 @@ def only_dictionaries(names: Collection[str]) -> bool:
 
 
 def _probabilities(pair: Pair, columns: Columns, pool: Pool) -> Floats:
-    """With nothing to add to the dictionaries, the triangle stage's probabilities stand."""
-    if only_dictionaries(columns):
-        return np.asarray(
-            np.maximum(columns["dictionaries_score"], LEMMA_DISCOUNT * columns["dictionaries_by_lemma"])
-        )
-    return probabilities(open_model(pair), columns, pool.source_at)
+    """Without links to weigh against them, the triangles' own probabilities stand: they have seen the map."""
+    scores: Floats = np.zeros(len(pool))
+    if not only_dictionaries(columns):
+        scores = probabilities(open_model(pair), columns, pool.source_at)
+    if "dictionaries_score" in columns and "paths_score" not in columns:
+        by_lemma = LEMMA_DISCOUNT * columns["dictionaries_by_lemma"]
+        scores = np.maximum(scores, np.maximum(columns["dictionaries_score"], by_lemma))
+    return scores
 
 
 def probabilities(model: Model, columns: Columns, word: Ints, weights: Floats | float = 1.0) -> Floats:
@@ -83,7 +85,10 @@ def contributions(pair: Pair, candidate: Candidate) -> dict[str, float]:
         for feature, value in model.contributions(candidate.evidence).items():
             added[feature.partition("_")[0]] += slope * value
     score = np.clip(candidate.score, 1e-9, 1 - 1e-9)
-    is_entry = "direct_forward" in candidate.evidence or not added
+    evidence = candidate.evidence
+    is_entry = "direct_forward" in evidence or (
+        evidence.get("dictionaries_any_form") and "paths_score" not in evidence
+    )
     added["dictionaries" if is_entry else "rivals"] += float(np.log(score / (1 - score))) - sum(
         added.values()
     )

@@ -43,6 +43,13 @@ def test_a_second_sense_comes_before_other_forms_of_the_first(workspace):
     assert [row.target for row in rows] == ["sleep", "temple"] and rows[1].score > 0.2
 
 
+def test_without_links_auto_is_as_sure_of_a_triangle_as_pivot_is(workspace):
+    auto, pivot = (
+        workspace.translate("Dose", source="de", target="hu", method=m)[0] for m in ("auto", "pivot")
+    )
+    assert auto.score == pytest.approx(pivot.score, abs=1e-5) and auto.score > 0.9
+
+
 def test_a_word_has_the_same_answers_alone_and_in_a_batch(workspace):
     words = ["bank", "sloot", "onbekend woord", "slaap"]
     alone = [row for word in words for row in workspace.translate(word, top=2, **NL_EN)]
