@@ -18,8 +18,10 @@ MAX_ENDING = 5
 MIN_EXAMPLES = 5
 """Of kept triangles, before a change of ending such as -ty to -dad counts as a rule."""
 
-FEATURES = ("rule_examples", "rule_share", "stem_length", "change_length", "same_text", "same_pos")
-FEATURES += ("source_best", "target_best", "source_rivals", "target_rivals", "source_share", "target_share")
+FEATURES = (
+    *("rule_examples", "rule_share", "stem_length", "change_length", "same_text", "same_pos"),
+    *("source_best", "target_best", "source_rivals", "target_rivals", "source_share", "target_share"),
+)
 
 _WORDS = ["source", "target"]
 _RULE = ["source_ending", "target_ending"]
