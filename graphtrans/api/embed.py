@@ -185,7 +185,8 @@ def _make_senses(change: Change, lang: str, seed: int | None, reporter: Reporter
     if has_senses(change, lang):
         reporter.note(f"The {lang} senses are up to date.")
     elif corpus.is_file() if corpus else dumps(change, lang):
-        make_senses(change, lang, corpus and read_corpus(corpus, lang, asked["by"], reporter), seed, reporter)
+        text = read_corpus(corpus, lang, asked["by"], reporter) if corpus else None
+        make_senses(change, lang, text, seed, reporter)
     else:
         raise GraphtransError(
             f"Senses are found in text, and {f'{corpus} is gone' if corpus else f'the workspace has none in {lang}'}. "

@@ -11,7 +11,9 @@ from graphtrans.embeddings.senses_contexts import BREAK, OUTSIDE, UNKNOWN
 from graphtrans.embeddings.vectors import Vectors
 from graphtrans_loaders.tokens import tokenise_column
 
-_PARAGRAPH = pl.Schema({"page_id": int, "text": str, "anchors": pl.List(str), "titles": pl.List(str)})
+_PARAGRAPH = pl.Schema(
+    {"page_id": pl.Int64(), "text": pl.String(), "anchors": pl.List(pl.String), "titles": pl.List(pl.String)}
+)
 
 
 @dataclass(frozen=True)
