@@ -142,26 +142,42 @@ def several_translations():
 
 
 def disamb(handle):
-    """After Makrai and Lipp: for how many words two senses get different translations, both of them right."""
+    """After Makrai and Lipp: for how many words two senses get different translations, both of them right.
+
+    Settings were chosen on the words in even places, so the others have a table of their own.
+    """
     pair, gold = handle.pair("fr", "en", top=2), several_translations()
     stored = open_senses(pair.snapshot, "fr")
     words = sorted(word for word in gold if len(stored.rows(word)) > 1)
     answers = {}
     for method in ("map", "auto"):
         translator = SenseTranslator(pair, stored, words, method)
-        readings = {word: translator.readings(word, stored.of(word)) for word in words}
         answers[f"{method}: the word's top two"] = {
-            word: [candidate.target for candidate in translator.usual.get(word, [])[:2]] for word in words
-        }
-        answers[f"{method}: each sense's best"] = {
-            word: list(dict.fromkeys(r.candidates[0].target for r in readings[word] if r.candidates))
+            word: {c.target: float(not i) for i, c in enumerate(translator.usual.get(word, [])[:2])}
             for word in words
         }
-    rows = [
-        [name, *(sum(len(gold[w].intersection(found[w][:most])) > 1 for w in words) for most in (2, None))]
-        for name, found in answers.items()
-    ]
-    print_table([f"{len(words):,} ambiguous words", "the first two are right", "any two are right"], rows)
+        answers[f"{method}: each sense's best"] = {
+            word: best_by_sense(translator.readings(word, stored.of(word))) for word in words
+        }
+    columns = ["the first two are right", "any two are right", "the best is right, by share"]
+    for title, some in (("ambiguous words", words), ("of them, not tuned on", words[1::2])):
+        rows = [[name, *disamb_scores(found, gold, some)] for name, found in answers.items()]
+        print_table([f"{len(some):,} {title}", *columns], rows)
+
+
+def best_by_sense(readings):
+    """The senses' best translations, in order, each with the share of the senses that have it."""
+    shares, total = defaultdict(float), sum(sense.share for r in readings for sense in r.senses)
+    for reading in readings:
+        if reading.candidates:
+            shares[reading.candidates[0].target] += sum(sense.share for sense in reading.senses) / total
+    return shares
+
+
+def disamb_scores(found, gold, words):
+    counts = [sum(len(gold[w].intersection(list(found[w])[:most])) > 1 for w in words) for most in (2, None)]
+    right = [sum(share for target, share in found[w].items() if target in gold[w]) for w in words]
+    return *counts, float(np.mean(right))
 
 
 def times(handle):

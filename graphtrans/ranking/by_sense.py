@@ -24,6 +24,8 @@ _MAPPED_WORDS = 30_000
 _MAP_SHARPNESS = 20.0
 _UNTESTED_MAP_ACCURACY = 0.2
 _MIN_LIFT = 0.5
+_MAP_WEIGHT_IN_AUTO = 0.25
+"""At its full weight, the map's guess for a sense displaces better answers that the ranker has for the word."""
 
 
 class Reading(NamedTuple):
@@ -106,9 +108,11 @@ class SenseTranslator:
         found = {} if self.method == "map" else self._divided(word, sense, own)
         has_paths = any(_part_through(candidate, sense) for candidate in found.values())
         if self.map and (self.method == "map" or (len(own) > 1 and not has_paths)):
+            weight = _MAP_WEIGHT_IN_AUTO if found else 1.0
             for candidate in self._mapped(self.map, sense):
-                known = found.get(candidate.target, candidate)
-                found[candidate.target] = replace(known, score=max(known.score, candidate.score))
+                guess = replace(candidate, score=weight * candidate.score)
+                known = found.get(guess.target, guess)
+                found[guess.target] = replace(known, score=max(known.score, guess.score))
         rejected = {target for target, verdict in self.verdicts.get(word, {}).items() if not verdict.accepted}
         return best_first(replace(c, sense=sense.name) for c in found.values() if c.target not in rejected)
 

@@ -5,6 +5,8 @@ import json
 import pytest
 
 import graphtrans
+from graphtrans.embeddings.senses import open_senses
+from graphtrans.ranking.by_sense import SenseTranslator
 from graphtrans.workspace.verdicts import Verdict, add_verdicts
 
 NL_EN = ("--from", "nl", "--to", "en")
@@ -75,9 +77,22 @@ def test_senses_shows_each_with_its_share_words_example_and_translations(cli, de
 def test_a_linked_word_has_an_induced_sense_for_its_other_uses(demo):
     with graphtrans.open(demo) as workspace:
         senses = workspace.senses("can", lang="en")
-    assert senses[0].kind == "induced"
+    assert sum(sense.share for sense in senses if sense.kind == "induced") > 0.5
     assert [sense.sense for sense in senses if sense.kind == "linked"] == ["Tin can"]
     assert sum(sense.share for sense in senses) == pytest.approx(1)
+
+
+def test_in_auto_the_maps_own_guesses_count_a_quarter(demo):
+    with graphtrans.open(demo) as workspace:
+        pair, senses = workspace.pair("en", "nl", top=25), open_senses(workspace.snapshot, "en")
+        verb = [sense for sense in senses.of("can") if not sense.is_linked][:1]
+        by_map, by_auto = (
+            SenseTranslator(pair, senses, ["can"], method).readings("can", verb)[0].candidates
+            for method in ("map", "auto")
+        )
+    guesses = {c.target: c.score for c in by_auto if "sense_cosine" in c.evidence}
+    assert guesses
+    assert guesses == pytest.approx({c.target: c.score / 4 for c in by_map if c.target in guesses})
 
 
 def test_senses_are_in_the_graph(cli, demo):
