@@ -5,12 +5,13 @@ from __future__ import annotations
 import json
 import re
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphtrans.graph.schema import EDGES, NODES, Columns
-from graphtrans.graph.tables import fingerprint, graph_parts, scan_table
+from graphtrans.graph.tables import fingerprint, graph_parts, scan_files, scan_table
 from graphtrans.workspace.manifest import read_manifest, replacing
 from graphtrans.workspace.snapshot import Snapshot
 from graphtrans_loaders.errors import GraphtransError
@@ -18,9 +19,11 @@ from graphtrans_loaders.progress import Reporter
 
 if TYPE_CHECKING:
     import ladybug
+    import polars as pl
 
 _TYPES = {str: "STRING", int: "INT64", float: "DOUBLE", bool: "BOOLEAN"}
-_BATCH_ROWS = 1_000_000
+_BATCH_ROWS = 2_000_000
+_LARGE_BYTES = 2**26
 
 
 def index_path(snapshot: Snapshot) -> Path:
@@ -87,25 +90,30 @@ def _build(snapshot: Snapshot, path: Path, reporter: Reporter) -> None:
     parts = graph_parts(snapshot)
     held = _copy_earlier_index(snapshot, path)
     new = [name for name in parts if name not in held]
-    # Left to itself, it keeps all that it has written in memory.
-    stored = sum(file.stat().st_size for name in parts for file in snapshot.folder(name).glob("graph/*/*"))
-    database, connection = connect(path, read_only=False, pool_bytes=max(2**29, stored))
-    try:
-        if not held:
-            for statement in schema_statements():
-                connection.execute(statement)
-        with reporter.task("Indexing the graph", len(NODES) + len(EDGES)) as advance:
-            for table in (*NODES, *EDGES):
-                rows = scan_table(snapshot, table, new)
-                if held and table in NODES:
-                    rows = rows.join(scan_table(snapshot, table, held).select("id"), on="id", how="anti")
-                for batch in rows.collect_batches(chunk_size=_BATCH_ROWS):
-                    if len(batch):
-                        connection.execute(f"COPY {table} FROM $rows", {"rows": batch.rechunk()})
-                advance(1)
-    finally:
-        connection.close()
-        database.close()
+    sizes = {name: sum(f.stat().st_size for f in snapshot.folder(name).glob("graph/*/*")) for name in parts}
+    is_large = sum(sizes[name] for name in new) > _LARGE_BYTES
+    statements = [] if held else schema_statements()
+    with reporter.task("Indexing the graph", len(NODES) + len(EDGES)) as advance:
+        # It keeps what it has written in memory until it is closed, so a large graph goes in a table at a time.
+        for tables in [[table] for table in (*NODES, *EDGES)] if is_large else [[*NODES, *EDGES]]:
+            database, connection = connect(
+                path, read_only=False, pool_bytes=max(384 * 2**20, sum(sizes.values()))
+            )
+            with closing(database), closing(connection):
+                while statements:
+                    connection.execute(statements.pop(0))
+                for table in tables:
+                    for batch in _batches(snapshot, table, new, held):
+                        connection.execute(f"COPY {table} FROM $rows", {"rows": batch})
+                    advance(1)
+
+
+def _batches(snapshot: Snapshot, table: str, new: list[str], held: list[str]) -> Iterator[pl.DataFrame]:
+    """A file at a time: each holds one language's rows, and a COPY rewrites the edges of the nodes it touches."""
+    for rows in scan_files(snapshot, table, new):
+        if held and table in NODES:
+            rows = rows.join(scan_table(snapshot, table, held).select("id"), on="id", how="anti")
+        yield from (batch.rechunk() for batch in rows.collect_batches(chunk_size=_BATCH_ROWS) if len(batch))
 
 
 def _copy_earlier_index(snapshot: Snapshot, path: Path) -> list[str]:

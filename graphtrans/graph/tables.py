@@ -39,20 +39,21 @@ def write_table(folder: Path, table: str, rows: pl.LazyFrame, name: str = "all")
     rows.select(typed).sink_parquet(path, compression="lz4", statistics=False)
 
 
-def scan_table(snapshot: Snapshot, table: str, parts: Sequence[str] | None = None) -> pl.LazyFrame:
-    """A table's rows over all parts, or the named ones. A node that several parts hold is the first one's."""
+def scan_files(snapshot: Snapshot, table: str, parts: Sequence[str] | None = None) -> list[pl.LazyFrame]:
+    """A table's rows file by file, over all parts or the named ones. A node of several parts is the first one's."""
     import polars as pl
 
-    frames = [
-        pl.scan_parquet(files, glob=False)
-        for name in (graph_parts(snapshot) if parts is None else parts)
-        if (files := sorted((snapshot.folder(name) / "graph" / table).glob("*.parquet")))
-    ]
-    if not frames:
-        return pl.LazyFrame(schema=columns_of(table))
-    rows = frames[0]
-    for frame in frames[1:]:
-        rows = pl.concat(
-            [rows, frame.join(rows.select("id"), on="id", how="anti") if table in NODES else frame]
-        )
-    return rows
+    frames: list[pl.LazyFrame] = []
+    for name in graph_parts(snapshot) if parts is None else parts:
+        files = sorted((snapshot.folder(name) / "graph" / table).glob("*.parquet"))
+        own = [pl.scan_parquet(file, glob=False) for file in files]
+        if frames and table in NODES:
+            own = [rows.join(pl.concat(frames).select("id"), on="id", how="anti") for rows in own]
+        frames += own
+    return frames
+
+
+def scan_table(snapshot: Snapshot, table: str, parts: Sequence[str] | None = None) -> pl.LazyFrame:
+    import polars as pl
+
+    return pl.concat(scan_files(snapshot, table, parts) or [pl.LazyFrame(schema=columns_of(table))])
