@@ -11,6 +11,7 @@ from graphtrans_loaders.terms import text_of
 
 VOTING_FORMS = 3
 MIN_SENSE_LINKS = 3
+_VOTING_USES = 10  # a rarer form has too poor a vector to be worth its time
 _OWN_VOTES = 2.0
 _LEMMA_BONUS = 6.0
 _NEGLIGIBLE = 0.01
@@ -18,7 +19,7 @@ _NEGLIGIBLE = 0.01
 
 def voters(headword: Headword, lexicon: Lexicon) -> dict[str, float]:
     """The headword and its commonest forms, each with the weight of its vote."""
-    least = 0.02 * max(lexicon[form].uses for form in headword.forms)
+    least = max(_VOTING_USES, 0.15 * max(lexicon[form].uses for form in headword.forms))
     forms = [headword.word, *(form for form in headword.forms[:VOTING_FORMS] if lexicon[form].uses >= least)]
     weights = {form: math.log(3 + lexicon[form].uses) for form in forms}
     return weights | {headword.word: weights[headword.word] * _OWN_VOTES}

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphtrans.graph.schema import EDGES, NODES, Columns
-from graphtrans.graph.tables import fingerprint, graph_parts, scan_files, scan_table
+from graphtrans.graph.tables import fingerprint, graph_parts, scan_pieces, scan_table
 from graphtrans.workspace.manifest import read_manifest, replacing
 from graphtrans.workspace.snapshot import Snapshot
 from graphtrans_loaders.errors import GraphtransError
@@ -92,13 +92,12 @@ def _build(snapshot: Snapshot, path: Path, reporter: Reporter) -> None:
     new = [name for name in parts if name not in held]
     sizes = {name: sum(f.stat().st_size for f in snapshot.folder(name).glob("graph/*/*")) for name in parts}
     is_large = sum(sizes[name] for name in new) > _LARGE_BYTES
+    pool = max(2**30, 2 * sum(sizes.values()))  # a batch of TRANSLATES does not fit in 384 MiB
     statements = [] if held else schema_statements()
     with reporter.task("Indexing the graph", len(NODES) + len(EDGES)) as advance:
         # It keeps what it has written in memory until it is closed, so a large graph goes in a table at a time.
         for tables in [[table] for table in (*NODES, *EDGES)] if is_large else [[*NODES, *EDGES]]:
-            database, connection = connect(
-                path, read_only=False, pool_bytes=max(384 * 2**20, sum(sizes.values()))
-            )
+            database, connection = connect(path, read_only=False, pool_bytes=pool)
             with closing(database), closing(connection):
                 while statements:
                     connection.execute(statements.pop(0))
@@ -109,8 +108,8 @@ def _build(snapshot: Snapshot, path: Path, reporter: Reporter) -> None:
 
 
 def _batches(snapshot: Snapshot, table: str, new: list[str], held: list[str]) -> Iterator[pl.DataFrame]:
-    """A file at a time: each holds one language's rows, and a COPY rewrites the edges of the nodes it touches."""
-    for rows in scan_files(snapshot, table, new):
+    """Few and large, since each COPY rewrites all the edges of the nodes that it touches."""
+    for rows in scan_pieces(snapshot, table, new):
         if held and table in NODES:
             rows = rows.join(scan_table(snapshot, table, held).select("id"), on="id", how="anti")
         yield from (batch.rechunk() for batch in rows.collect_batches(chunk_size=_BATCH_ROWS) if len(batch))

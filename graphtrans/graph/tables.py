@@ -39,14 +39,18 @@ def write_table(folder: Path, table: str, rows: pl.LazyFrame, name: str = "all")
     rows.select(typed).sink_parquet(path, compression="lz4", statistics=False)
 
 
-def scan_files(snapshot: Snapshot, table: str, parts: Sequence[str] | None = None) -> list[pl.LazyFrame]:
-    """A table's rows file by file, over all parts or the named ones. A node of several parts is the first one's."""
+def scan_pieces(snapshot: Snapshot, table: str, parts: Sequence[str] | None = None) -> list[pl.LazyFrame]:
+    """A table's rows a part at a time, and the wikis' a file at a time, since each has one language's nodes.
+
+    A node that several parts hold is the first one's.
+    """
     import polars as pl
 
     frames: list[pl.LazyFrame] = []
     for name in graph_parts(snapshot) if parts is None else parts:
         files = sorted((snapshot.folder(name) / "graph" / table).glob("*.parquet"))
-        own = [pl.scan_parquet(file, glob=False) for file in files]
+        groups = [[file] for file in files] if name == WIKIS else [files]
+        own = [pl.scan_parquet(group, glob=False) for group in groups if group]
         if frames and table in NODES:
             own = [rows.join(pl.concat(frames).select("id"), on="id", how="anti") for rows in own]
         frames += own
@@ -56,4 +60,4 @@ def scan_files(snapshot: Snapshot, table: str, parts: Sequence[str] | None = Non
 def scan_table(snapshot: Snapshot, table: str, parts: Sequence[str] | None = None) -> pl.LazyFrame:
     import polars as pl
 
-    return pl.concat(scan_files(snapshot, table, parts) or [pl.LazyFrame(schema=columns_of(table))])
+    return pl.concat(scan_pieces(snapshot, table, parts) or [pl.LazyFrame(schema=columns_of(table))])

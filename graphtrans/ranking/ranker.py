@@ -1,7 +1,9 @@
 """The method `auto`: pools all signals' candidates, and gives each the probability that it is right."""
 
+import os
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
@@ -22,7 +24,7 @@ MODEL_FILE = "words.json"
 SENSE_LINKS = 2
 """A word's links to an article make a sense of it from this many."""
 
-WORDS_A_BATCH = 2000
+WORDS_A_BATCH = 250
 
 
 def ranker_part(pair: Pair) -> str:
@@ -47,14 +49,26 @@ def open_model(pair: Pair) -> Model:
 
 
 def propose(pair: Pair, words: Sequence[str]) -> Proposals:
-    proposals: Proposals = {}
-    for start in range(0, len(words), WORDS_A_BATCH):
-        signals = gather(pair, words[start : start + WORDS_A_BATCH])
-        pool = pool_candidates(signals)
-        if len(pool):
-            columns = features(signals, pool)
-            proposals |= _best(signals, pool, columns, _probabilities(pair, columns, pool), pair.top)
+    """While this thread asks the graph about one batch, two others rank the batches before it."""
+    if len(words) <= WORDS_A_BATCH:
+        return _rank(pair, gather(pair, words)) if words else {}
+    from threadpoolctl import threadpool_limits
+
+    batches = [words[start : start + WORDS_A_BATCH] for start in range(0, len(words), WORDS_A_BATCH)]
+    with threadpool_limits(max(1, (os.cpu_count() or 1) // 2)), ThreadPoolExecutor(2) as threads:
+        # The first is ranked alone, so that what is loaded on first use is loaded once.
+        proposals = _rank(pair, gather(pair, batches[0]))
+        for ranked in [threads.submit(_rank, pair, gather(pair, batch)) for batch in batches[1:]]:
+            proposals |= ranked.result()
     return proposals
+
+
+def _rank(pair: Pair, signals: Signals) -> Proposals:
+    pool = pool_candidates(signals)
+    if not len(pool):
+        return {}
+    columns = features(signals, pool)
+    return _best(signals, pool, columns, _probabilities(pair, columns, pool), pair.top)
 
 
 def only_dictionaries(names: Collection[str]) -> bool:

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from graphtrans.api.handle import Handle
-from graphtrans.api.neo4j import neo4j_connect, neo4j_start
+from graphtrans.api.neo4j import neo4j_connect
 from graphtrans.graph import neo4j_java, neo4j_local
 from graphtrans.graph.neo4j_address import read_address
 from graphtrans.graph.neo4j_client import UnreachableError
@@ -78,7 +78,7 @@ def test_stopped_in_mid_query_then_given_a_dump(cli, server, on_neo4j, handle, a
     neo4j_java.admin(home, [*arguments, "--overwrite-destination=true"])
     with monkeypatch.context() as patch:  # start it as somebody else's server, with nothing loaded into it
         patch.setattr(Load, "run", lambda _load, _reporter: None)
-        assert neo4j_start(on_neo4j).uri == server.status.uri
+        assert neo4j_local.start_local(on_neo4j.snapshot, on_neo4j.reporter).uri == server.status.uri
 
     server.run("MATCH ()-[e]->() SET e.imported = true")
     password = server.status.password_file.read_text(encoding="utf-8").strip()

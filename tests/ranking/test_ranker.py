@@ -50,8 +50,9 @@ def test_without_links_auto_is_as_sure_of_a_triangle_as_pivot_is(workspace):
     assert auto.score == pytest.approx(pivot.score, abs=1e-5) and auto.score > 0.9
 
 
-def test_a_word_has_the_same_answers_alone_and_in_a_batch(workspace):
-    words = ["bank", "sloot", "onbekend woord", "slaap"]
+def test_a_word_has_the_same_answers_alone_and_in_a_batch(workspace, monkeypatch):
+    monkeypatch.setattr(ranker, "WORDS_A_BATCH", 2)
+    words = ["bank", "sloot", "onbekend woord", "slaap", "rood"]
     alone = [row for word in words for row in workspace.translate(word, top=2, **NL_EN)]
     together = workspace.translate(words, top=2, **NL_EN)
     assert [row.target for row in together] == [row.target for row in alone]
