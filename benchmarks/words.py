@@ -64,7 +64,7 @@ def main():
     parser.add_argument("--workspace", type=Path, default=WORK / "sample")
     parser.add_argument("--encoder", action="store_true")
     parser.add_argument("--ranker", type=Path, default=ranker.DEFAULT_MODEL)
-    parser.add_argument("--methods", default="copy,links,paths,neighbours,map,auto")
+    parser.add_argument("--methods", default="copy,links,paths,auto")
     arguments = parser.parse_args()
     ranker.DEFAULT_MODEL = arguments.ranker
     WORK.mkdir(exist_ok=True)
