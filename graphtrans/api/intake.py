@@ -87,7 +87,8 @@ def admit(change: Change, files: Sequence[File], options: Options, reporter: Rep
             change.remove(earlier)
         if twin and _absorb(change, twin, meta):
             if twin not in admitted:
-                reporter.note(f"{file.path.name} is loaded already, as {twin.removeprefix(INPUT)}.")
+                alias = "" if twin == INPUT + file.path.name else f", as {twin.removeprefix(INPUT)}"
+                reporter.note(f"{file.path.name} is loaded already{alias}.")
             continue
         if isinstance(file, WikiFile):
             meta["langs"] = _with_earlier_langs(change, file, meta["langs"])
