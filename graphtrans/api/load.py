@@ -75,7 +75,7 @@ def unload(handle: Handle, name: str | Path) -> None:
 
 
 def _derive(change: Change, reporter: Reporter) -> None:
-    from graphtrans.graph.dictionaries import derive_dictionaries
+    from graphtrans.graph.dictionaries import DICTIONARIES, derive_dictionaries
     from graphtrans.graph.link_translations import derive_link_translations
     from graphtrans.graph.wikis import derive_wikis
 
@@ -83,7 +83,7 @@ def _derive(change: Change, reporter: Reporter) -> None:
         "languages"
     ] != wiki_languages(change):
         derive_wikis(change, reporter)
-    if not _made_from(change, "dictionaries", inputs(change, kind=DICTIONARY)):
+    if not _made_from(change, DICTIONARIES, inputs(change, kind=DICTIONARY)):
         derive_dictionaries(change, reporter)
     derive_link_translations(change, reporter)
 

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphtrans.api.handle import Handle
+from graphtrans.graph.dictionaries import DICTIONARIES
+from graphtrans.graph.tables import WIKIS
 from graphtrans.methods.candidates import Pair
 from graphtrans.ranking.answers import resolve_method
 from graphtrans.ranking.verdicts import verdicts_of
@@ -16,7 +18,7 @@ from graphtrans_loaders.terms import normalise
 if TYPE_CHECKING:
     from graphtrans.ranking.refitting import Training
 
-_EVIDENCE = ("wikis", "dictionaries", "map/{0}-{1}", "map/{1}-{0}", "encoder/{0}", "encoder/{1}")
+_EVIDENCE = (WIKIS, DICTIONARIES, "map/{0}-{1}", "map/{1}-{0}", "encoder/{0}", "encoder/{1}")
 
 
 def train(

@@ -81,12 +81,6 @@ class Side:
             radius[rest], best[rest] = self._surroundings(points[rest])
         return Placed(points, radius, best)
 
-    def place_vectors(self, vectors: Floats) -> Placed:
-        """For any unit vectors of this language's space, such as those of senses."""
-        points = self.project(vectors)
-        radius, best = np.where(points.any(axis=1), self._surroundings(points), np.float32("nan"))
-        return Placed(points, radius, best)
-
     def measure(self) -> Floats:
         """Three rows: each word's scale, radius and best CSLS. This is the slow part of `align`."""
         rest = self.vectors.matrix[REFERENCE_WORDS:]

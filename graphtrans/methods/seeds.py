@@ -6,6 +6,7 @@ import polars as pl
 
 from graphtrans.embeddings.fitting import Seed
 from graphtrans.embeddings.vectors import open_vectors
+from graphtrans.graph.dictionaries import DICTIONARIES
 from graphtrans.graph.link_translations import LINK_TRANSLATIONS
 from graphtrans.graph.tables import WIKIS
 from graphtrans.methods.candidates import Pair
@@ -16,8 +17,8 @@ from graphtrans_loaders.terms import normalise
 
 _ORIGIN_PARTS = {
     "graph": [WIKIS],
-    "direct": ["dictionaries"],
-    "triangles": ["dictionaries", LINK_TRANSLATIONS],
+    "direct": [DICTIONARIES],
+    "triangles": [DICTIONARIES, LINK_TRANSLATIONS],
 }
 _ENOUGH = 5000
 _MIN_WEIGHT = 0.2

@@ -4,6 +4,7 @@ import importlib
 from collections.abc import Sequence
 from typing import Literal, get_args
 
+from graphtrans.graph.dictionaries import DICTIONARIES
 from graphtrans.graph.tables import WIKIS
 from graphtrans.methods.candidates import Pair, Proposals
 from graphtrans.methods.links import has_links
@@ -48,7 +49,7 @@ def answer(pair: Pair, words: Sequence[str], method: str = "auto") -> Proposals:
 
 def has_dictionaries(pair: Pair) -> bool:
     """Whether dictionaries have something to say about the two languages, directly or through pivots."""
-    if "dictionaries" not in pair.snapshot:
+    if DICTIONARIES not in pair.snapshot:
         return False
     from graphtrans.methods.direct import has_direct
     from graphtrans.methods.routes import has_pivots

@@ -8,6 +8,7 @@ from graphtrans.embeddings.encoder import has_encoder, open_encoder
 from graphtrans.embeddings.maps import has_map, open_map
 from graphtrans.embeddings.space import Space
 from graphtrans.embeddings.vectors import Vectors, has_vectors, open_vectors
+from graphtrans.graph.dictionaries import DICTIONARIES
 from graphtrans.methods import direct, links, paths
 from graphtrans.methods.candidates import Pair, Proposals
 from graphtrans.ranking.endings import ENDINGS, Agreement
@@ -69,7 +70,7 @@ def _lexicon(pair: Pair, lang: str, spaces: dict[str, Space]) -> Lexicon:
 
 def _pivots(pair: Pair, words: list[str]) -> Proposals | None:
     """Triangles of link paths alone add nothing to the paths, so they are sought only beside dictionaries."""
-    if "dictionaries" not in pair.snapshot:
+    if DICTIONARIES not in pair.snapshot:
         return None
     from graphtrans.methods.routes import has_pivots
     from graphtrans.ranking.triangles import score_triangles

@@ -14,6 +14,7 @@ from graphtrans.methods.candidates import Pair, Proposals
 from graphtrans.methods.groups import Array, best_of_others, maxima, rounded, sums
 from graphtrans.methods.pivot import Triangles, find_triangles
 from graphtrans.methods.routes import has_pivots
+from graphtrans.methods.spelling import transliterate
 from graphtrans.ranking.model import Model, read_model, sigmoid
 
 WEIGHTS = Path(__file__).with_name("triangles.json")
@@ -141,12 +142,11 @@ def _against_rivals(features: dict[str, Array], at: Array, way: str) -> dict[str
 
 def _spelling(triangles: Triangles) -> dict[str, Array]:
     """The similarities have a floor, below which one differs from another only by chance."""
-    from anyascii import anyascii
     from rapidfuzz.distance import Indel, JaroWinkler
     from rapidfuzz.process import cpdist
 
     ends = (triangles.source_words, triangles.source_at), (triangles.target_words, triangles.target_at)
-    plain = [np.array([anyascii(word).lower() for word in words], object)[at] for words, at in ends]
+    plain = [np.array(transliterate(words.tolist()), object)[at] for words, at in ends]
     letters = [np.array([len(word) for word in words], float)[at] for words, at in ends]
     spaces = [np.array([word.count(" ") for word in words], float)[at] for words, at in ends]
     return {
