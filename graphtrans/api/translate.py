@@ -16,7 +16,6 @@ from graphtrans_loaders.terms import normalise
 Preset = Literal["thesis"]
 
 _WORDS_A_BATCH = 2000
-_UNSEEN = str.maketrans("", "", "\0\xad\u200b\ufeff")  # they come along when a word is pasted
 
 
 @dataclass(frozen=True)
@@ -65,7 +64,7 @@ def translate(
     rows: Rows[Translation] = Rows()
     for start in range(0, len(words), _WORDS_A_BATCH):
         batch = words[start : start + _WORDS_A_BATCH]
-        terms = [normalise(word.translate(_UNSEEN), pair.source) for word in batch]
+        terms = [normalise(word, pair.source) for word in batch]
         found = _answers(pair, terms, contexts and contexts[start : start + _WORDS_A_BATCH], method)
         for word, (sense, candidates) in zip(batch, found, strict=True):
             rows += _rows(word, sense, candidates[:top], used)

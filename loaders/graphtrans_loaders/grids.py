@@ -15,6 +15,7 @@ from graphtrans_loaders.errors import InputError
 from graphtrans_loaders.files import lines, open_bytes
 from graphtrans_loaders.limits import MAX_LINE_BYTES
 from graphtrans_loaders.progress import Reporter
+from graphtrans_loaders.terms import visible
 
 HEAD_BYTES = 2**16
 BROKEN = "\ufffd"
@@ -95,9 +96,7 @@ def decode(data: bytes, path: Path, reporter: Reporter, languages: Sequence[str]
 
 def _tidy(text: str) -> str:
     """Without the differences that nobody sees."""
-    for unseen, plain in (("\ufeff", ""), ("\xad", ""), ("\u200b", ""), ("\xa0", " "), ("\u202f", " ")):
-        text = text.replace(unseen, plain)
-    return unicodedata.normalize("NFC", text)
+    return unicodedata.normalize("NFC", visible(text).replace("\xa0", " ").replace("\u202f", " "))
 
 
 def grids_of(data: bytes, path: Path, reporter: Reporter, languages: Sequence[str]) -> list[Grid]:

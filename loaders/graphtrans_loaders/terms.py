@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import polars as pl
 
+INVISIBLE = "[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]"
+"""Soft hyphens, zero-width spaces and marks of direction. Joiners are not among them: they change a spelling."""
+
 _DOTLESS_I = frozenset({"tr", "az", "crh", "gag"})
 _SERBO_CROATIAN = frozenset({"sr", "hr", "bs", "sh"})
 _LATIN = dict(
@@ -23,9 +26,17 @@ _TO_LATIN = str.maketrans(_LATIN)
 _TONE = "([aeiourаеиоур])[\u0300\u0301\u0302\u0304\u030f\u0311]+"
 
 
+def visible(text: str) -> str:
+    return text if text.isascii() else re.sub(INVISIBLE, "", text)
+
+
 def normalise(text: str, lang: str) -> str:
-    """NFC and lower case, with single spaces and plain apostrophes; Serbian in toneless Latin script."""
-    text = unicodedata.normalize("NFC", " ".join(text.split())).replace("’", "'").replace("İ", "i")
+    """NFC and lower case, with single spaces, plain apostrophes and nothing invisible.
+
+    Serbian is put in toneless Latin script.
+    """
+    text = " ".join(visible(text).replace("\0", " ").split())
+    text = unicodedata.normalize("NFC", text).replace("’", "'").replace("İ", "i")
     if lang in _DOTLESS_I:
         text = text.replace("I", "ı")
     text = text.lower()
@@ -37,6 +48,7 @@ def normalise(text: str, lang: str) -> str:
 
 def normalise_column(text: pl.Expr, lang: str) -> pl.Expr:
     """`normalise` in native code, for text whose white space is tidy already. Line breaks are kept."""
+    text = text.str.replace_all(INVISIBLE, "").str.replace_all("  +", " ").str.strip_chars(" ")
     text = text.str.normalize("NFC").str.replace_many(["’", "İ"], ["'", "i"])
     if lang in _DOTLESS_I:
         text = text.str.replace_all("I", "ı", literal=True)

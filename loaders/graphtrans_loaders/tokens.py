@@ -9,12 +9,11 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from graphtrans_loaders.terms import normalise, normalise_column
+from graphtrans_loaders.terms import INVISIBLE, normalise, normalise_column
 
 if TYPE_CHECKING:
     import polars as pl
 
-_INVISIBLE = "[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]"
 _STRESSED = "([аеёиоуыэюяіїєъАЕЁИОУЫЭЮЯІЇЄЪ])[\u0300\u0301]+"
 
 # A word is made of whatever is not listed here. Ranges run four times as fast as Unicode's classes.
@@ -53,12 +52,12 @@ def _token(lang: str) -> str:
 
 def unmarked(text: pl.Expr) -> pl.Expr:
     """Without invisible characters, and without the stress marks that Cyrillic headwords carry."""
-    return text.str.replace_all(_INVISIBLE, "").str.replace_all(_STRESSED, "${1}")
+    return text.str.replace_all(INVISIBLE, "").str.replace_all(_STRESSED, "${1}")
 
 
 def token_lists(text: pl.Expr, lang: str) -> pl.Expr:
     """Each text's tokens, with the punctuation that ends its sentences still among them."""
-    return normalise_column(unmarked(text), lang).str.extract_all(_token(lang))
+    return normalise_column(text.str.replace_all(_STRESSED, "${1}"), lang).str.extract_all(_token(lang))
 
 
 def sentences(tokens: pl.Expr) -> pl.Expr:
@@ -73,7 +72,7 @@ def tokenise_column(text: pl.Expr, lang: str) -> pl.Expr:
 
 def tokenise(text: str, lang: str) -> str:
     """`L'eau bout. Déjà ?` gives `l' eau bout\\ndéjà`; `.split()` it for the tokens alone."""
-    text = re.sub(_STRESSED, r"\1", re.sub(_INVISIBLE, "", text))
+    text = re.sub(_STRESSED, r"\1", text)
     text = "\n".join(normalise(line, lang) for line in text.split("\n"))
     tokens = " ".join(re.findall(_token(lang), text))
     return re.sub(_BREAK, "\n", f" {tokens} ").strip(" \n")

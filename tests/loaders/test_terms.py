@@ -1,6 +1,6 @@
 import polars as pl
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from graphtrans_loaders.languages import dbname, find_language
@@ -17,6 +17,8 @@ from graphtrans_loaders.terms import normalise, normalise_column, term_id
         ("IRMAK İzmir", "en", "en:irmak izmir"),
         ("Љу́бав", "sr", "sr:ljubav"),
         ("kȕća", "hr", "hr:kuća"),
+        ("\ufeffsl\xadaap \u200e", "nl", "nl:slaap"),
+        ("می\u200cروم", "fa", "fa:می\u200cروم"),
         ("Йод", "ru", "ru:йод"),
     ],
 )
@@ -24,8 +26,13 @@ def test_term_ids(text, lang, expected):
     assert term_id(text, lang) == expected
 
 
-@given(st.text("aAIİıßẞΣσЋЉѝЙǅćȕe\u0301\u030f’'-", max_size=8), st.sampled_from(["en", "tr", "sr", "el"]))
-def test_a_column_is_normalised_as_one_text_is(text, lang):
+WORDS = st.text("aAIİıßẞΣσЋЉѝЙǅćȕe\u0301\u030f’'-\xad\u200e", min_size=1, max_size=4)
+
+
+@example(["\xad", "e\u200e\u0301", "\xad", "a", "\ufeff"], "en")
+@given(st.lists(WORDS, max_size=3), st.sampled_from(["en", "tr", "sr", "el"]))
+def test_a_column_is_normalised_as_one_text_is(words, lang):
+    text = " ".join(words)
     assert pl.select(normalise_column(pl.lit(text), lang)).item() == normalise(text, lang)
 
 
