@@ -11,7 +11,7 @@ from graphtrans.api.load import load
 from graphtrans.api.triangulate import triangulate
 from graphtrans.workspace.demo_files import FILES, NOTICE, NOTICE_TEXT, has_notice
 from graphtrans.workspace.inputs import INPUT, inputs
-from graphtrans.workspace.manifest import replacing
+from graphtrans.workspace.scratch import replacing
 from graphtrans_loaders.errors import GraphtransError
 
 _SEED = 0

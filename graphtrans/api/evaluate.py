@@ -20,7 +20,7 @@ from graphtrans.evaluation.thesis import LinkSteps, NeighbourCount
 from graphtrans.export.sheets import check_destination
 from graphtrans.methods.candidates import Pair
 from graphtrans.ranking.answers import resolve_method
-from graphtrans.workspace.manifest import replacing
+from graphtrans.workspace.scratch import replacing
 from graphtrans_loaders.errors import UsageError
 from graphtrans_loaders.terms import normalise
 

@@ -19,7 +19,7 @@ from graphtrans.export.sheets import check_destination
 from graphtrans.graph.browser import query_with
 from graphtrans.ranking.answers import Method
 from graphtrans.ranking.verdicts import overrule
-from graphtrans.workspace.manifest import replacing
+from graphtrans.workspace.scratch import replacing
 from graphtrans_loaders.errors import UsageError
 from graphtrans_loaders.terms import normalise
 

@@ -18,6 +18,7 @@ from graphtrans.graph.neo4j_address import (
 )
 from graphtrans.graph.schema import EDGES, NODES
 from graphtrans.graph.tables import graph_parts
+from graphtrans.workspace.scratch import PARTIAL
 from graphtrans_loaders.errors import GraphtransError, UsageError
 
 _MANY_ROWS = 20_000_000
@@ -141,7 +142,7 @@ def neo4j_dump(handle: Handle, folder: str | Path) -> Dump:
     folder = Path(folder).expanduser().absolute()
     if folder.exists() and not (
         folder.is_dir()
-        and all(path.name.removeprefix(".partial-") in FILES.values() for path in folder.iterdir())
+        and all(path.name in FILES.values() or path.name.startswith(PARTIAL) for path in folder.iterdir())
     ):
         raise UsageError(f"{folder} is in use. Give a new or empty folder, or that of an earlier dump.")
     folder.mkdir(parents=True, exist_ok=True)

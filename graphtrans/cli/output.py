@@ -13,7 +13,7 @@ from typing import Any, TextIO
 from graphtrans.api.results import cell, columns_of
 from graphtrans.cli.console import printable
 from graphtrans.cli.options import RowFormat
-from graphtrans.workspace.manifest import replacing
+from graphtrans.workspace.scratch import replacing
 
 
 def chosen_format(form: RowFormat | None, output: Path | None) -> RowFormat:

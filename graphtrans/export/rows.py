@@ -8,7 +8,7 @@ from typing import Any
 
 from graphtrans.export.dictionary import Dictionary, Entry, Equivalent
 from graphtrans.export.sheets import Cell, write_sheet
-from graphtrans.workspace.manifest import replacing
+from graphtrans.workspace.scratch import replacing
 
 
 def write_tsv(dictionary: Dictionary, path: Path) -> None:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from graphtrans.workspace.manifest import replacing
+from graphtrans.workspace.scratch import replacing
 from graphtrans_loaders.errors import GraphtransError, InputError, UsageError
 
 Cell = str | float | None
@@ -81,7 +81,8 @@ def _write_workbook(
     if len(rows) > _MAX_XLSX_ROWS:
         raise GraphtransError(f"{len(rows):,} rows do not fit a worksheet. Write a .csv file, or fewer rows.")
     try:
-        with xlsxwriter.Workbook(path) as book:
+        # By default it has temporary files, which a kill or a full disk would leave behind.
+        with xlsxwriter.Workbook(path, {"in_memory": True}) as book:
             sheet, as_text = book.add_worksheet("Pairs"), book.add_format({"num_format": "@"})
             sheet.write_row(0, 0, columns, book.add_format({"bold": True}))
             sheet.freeze_panes(1, 0)

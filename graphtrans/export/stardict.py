@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from graphtrans.export.dictionary import Dictionary, Entry, Equivalent
-from graphtrans.workspace.manifest import flush_to_disk, replacing
+from graphtrans.workspace.scratch import flush_to_disk, replacing
 from graphtrans_loaders.errors import GraphtransError
 
 _MAX_KEY_BYTES = 255

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lxml import etree
 
-from graphtrans.workspace.manifest import replacing
+from graphtrans.workspace.scratch import replacing
 
 Element = etree._Element
 

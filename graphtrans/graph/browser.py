@@ -6,7 +6,7 @@ from importlib import resources
 from pathlib import Path
 from urllib.parse import quote, urlencode
 
-from graphtrans.workspace.manifest import replacing
+from graphtrans.workspace.scratch import replacing
 
 _FILES = resources.files("graphtrans.cypher") / "browser"
 _STYLE = "graphtrans.grass"

@@ -46,7 +46,7 @@ def derive_dictionaries(change: Change, reporter: Reporter | None = None) -> Non
     oversized: list[str] = []
     for (source, target), rows in sorted(_with_served_languages(by_languages).items()):
         edges = _weighted(_once_each(rows))
-        write_table(folder, "TRANSLATES", both_directions(edges.lazy()), f"{source}.{target}")
+        write_table(folder, "TRANSLATES", both_directions(edges.lazy()), f"{source} {target}")
         pairs[f"{source} {target}"] = int(edges["is_new"].sum())
         oversized += _oversized(edges)
     _write_terms(folder)

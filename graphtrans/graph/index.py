@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING
 
 from graphtrans.graph.schema import EDGES, NODES, Columns
 from graphtrans.graph.tables import fingerprint, graph_parts, scan_pieces, scan_table
-from graphtrans.workspace.manifest import read_manifest, replacing
+from graphtrans.workspace.manifest import read_manifest
+from graphtrans.workspace.scratch import replacing
 from graphtrans.workspace.snapshot import Snapshot
 from graphtrans_loaders.errors import GraphtransError
 from graphtrans_loaders.progress import Reporter

@@ -56,7 +56,7 @@ def derive_link_translations(change: Change, reporter: Reporter) -> None:
     }
     folder = change.create(LINK_TRANSLATIONS, meta, needs)
     for languages, pairs in found.items():
-        write_table(folder, "TRANSLATES", both_directions(pairs.lazy()), languages.replace(" ", "."))
+        write_table(folder, "TRANSLATES", both_directions(pairs.lazy()), languages)
 
 
 def joined_languages(snapshot: Snapshot, part: str) -> set[frozenset[str]]:

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from graphtrans.workspace.manifest import replacing
+from graphtrans.workspace.scratch import replacing
 from graphtrans_loaders.errors import GraphtransError
 
 USERNAME = "neo4j"

@@ -8,7 +8,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from graphtrans.workspace.manifest import MANIFEST, Part, flush_to_disk, read_manifest, write_manifest
+from graphtrans.workspace.manifest import MANIFEST, Part, read_manifest, write_manifest
+from graphtrans.workspace.scratch import PARTIAL, drop_abandoned, flush_to_disk
 from graphtrans.workspace.snapshot import PARTS, READERS, Snapshot
 from graphtrans_loaders.errors import GraphtransError
 
@@ -22,7 +23,7 @@ class Change(Snapshot):
     def create(self, name: str, meta: dict[str, Any] | None = None, needs: Iterable[str] = ()) -> Path:
         """An empty folder for a new or replaced part. `self.meta(name)` may be updated until the commit."""
         parts = self.manifest.parts
-        folder = f"{re.sub(r'[^A-Za-z0-9.]+', '-', name)[:60]}-{uuid.uuid4().hex[:12]}"
+        folder = f"{re.sub(r'[^A-Za-z0-9.]+', '-', name)[:40]}-{uuid.uuid4().hex[:12]}"
         parts[name] = Part(folder, dict(meta or {}), {need: parts[need].folder for need in needs})
         self._cache.clear()
         self.folder(name).mkdir()
@@ -78,15 +79,11 @@ def _commit(change: Change, before: dict[str, Part]) -> None:
 
 def _sweep(root: Path) -> None:
     """Removes the folders that neither the manifest nor a living reader names."""
-    import psutil
-
+    drop_abandoned(root, PARTIAL)
     keep = {part.folder for part in read_manifest(root).parts.values()}
-    for lease in (root / READERS).glob("[0-9]*-" + "[0-9a-f]" * 8):
+    for lease in drop_abandoned(root / READERS):
         with suppress(OSError, ValueError):
-            if psutil.pid_exists(int(lease.name.partition("-")[0])):
-                keep.update(lease.read_text(encoding="utf-8").splitlines())
-            else:
-                lease.unlink()
+            keep.update(lease.read_text(encoding="utf-8").splitlines())
     for folder in (root / PARTS).iterdir():
         if folder.name not in keep and _OUR_FOLDER.fullmatch(folder.name):
             shutil.rmtree(folder, ignore_errors=True)

@@ -1,14 +1,12 @@
 """The manifest: the list of a workspace's parts. Replacing this one file is what commits a change."""
 
 import json
-import os
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from graphtrans.workspace.scratch import patiently, replacing
 from graphtrans_loaders.errors import GraphtransError
 
 FORMAT = 1
@@ -37,7 +35,7 @@ def read_manifest(root: Path) -> Manifest:
     """An empty manifest if the workspace does not exist yet."""
     path = root / MANIFEST
     try:
-        stored = json.loads(path.read_bytes())
+        stored = json.loads(patiently(path.read_bytes))
         if stored["format"] > FORMAT:
             raise GraphtransError(
                 f"{root} was written by a newer graphtrans (format {stored['format']}; this one reads "
@@ -57,21 +55,4 @@ def read_manifest(root: Path) -> Manifest:
 
 def write_manifest(root: Path, manifest: Manifest) -> None:
     with replacing(root / MANIFEST) as scratch:
-        scratch.write_text(json.dumps(asdict(manifest), indent=1, ensure_ascii=False), encoding="utf-8")
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A file to write, which takes the place of `path` only once it is whole and on disk."""
-    scratch = path.with_name(f".partial-{path.name}")
-    try:
-        yield scratch
-        flush_to_disk(scratch)
-        scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)
-
-
-def flush_to_disk(path: Path) -> None:
-    with path.open("rb+") as file:
-        os.fsync(file.fileno())
+        scratch.write_text(json.dumps(asdict(manifest), indent=1), encoding="utf-8")

@@ -1,7 +1,5 @@
 """One state of a workspace, which stays readable while a writer commits the next."""
 
-import os
-import uuid
 import weakref
 from collections.abc import Callable, Hashable
 from contextlib import suppress
@@ -9,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from graphtrans.workspace.manifest import Manifest, read_manifest
+from graphtrans.workspace.scratch import own_name
 
 PARTS = "parts"
 READERS = "readers"
@@ -55,10 +54,11 @@ class Snapshot:
 
 def open_snapshot(root: Path) -> Snapshot:
     """The current state. A lease file names its folders, so that no writer removes them while it lives."""
-    lease = root / READERS / f"{os.getpid()}-{uuid.uuid4().hex[:8]}"
+    lease = root / READERS / own_name()
     manifest = read_manifest(root)
     while manifest.generation:
         with suppress(OSError):  # a read-only workspace has no writer to fear
+            lease.parent.mkdir(exist_ok=True)  # an archive of the workspace may lack empty folders
             lease.write_text("\n".join(part.folder for part in manifest.parts.values()), encoding="utf-8")
         leased, manifest = manifest, read_manifest(root)
         if leased.generation == manifest.generation:
