@@ -35,7 +35,7 @@ class EmbeddedGraph:
         ensure_index(snapshot, reporter)
         try:
             self._open()
-        except RuntimeError:
+        except (RuntimeError, ValueError, IndexError, MemoryError):  # what C++ throws on reading rubbish
             self._rebuild()
 
     def _open(self) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 import shutil
+import zlib
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
@@ -13,7 +14,8 @@ from typing import TYPE_CHECKING
 from graphtrans.graph.schema import EDGES, NODES, Columns
 from graphtrans.graph.tables import fingerprint, graph_parts, scan_pieces, scan_table
 from graphtrans.workspace.manifest import read_manifest
-from graphtrans.workspace.scratch import replacing
+from graphtrans.workspace.scratch import PARTIAL, drop_abandoned, replacing
+from graphtrans.workspace.seal import is_intact, seal
 from graphtrans.workspace.snapshot import Snapshot
 from graphtrans_loaders.errors import GraphtransError
 from graphtrans_loaders.progress import Reporter
@@ -47,7 +49,7 @@ def connect(path: Path, read_only: bool, pool_bytes: int = 0) -> tuple[ladybug.D
 
 def ensure_index(snapshot: Snapshot, reporter: Reporter) -> None:
     path = index_path(snapshot)
-    if path.exists():
+    if is_intact(path, _maker()):
         return
     if not graph_parts(snapshot):
         raise GraphtransError(
@@ -57,12 +59,15 @@ def ensure_index(snapshot: Snapshot, reporter: Reporter) -> None:
 
     path.parent.mkdir(exist_ok=True)
     with filelock.FileLock(path.parent / "builder.lock"):
-        if path.exists():
+        if is_intact(path, _maker()):
             return
+        if path.exists():
+            reporter.note("The embedded index is damaged or from another version; it is being built again.")
         _drop_partial_files(path.parent)
         try:
             with replacing(path) as scratch:
                 _build(snapshot, scratch, reporter)
+                seal(scratch, path, _maker())
         except RuntimeError as error:
             if "Interrupted" in str(error):
                 raise KeyboardInterrupt from error
@@ -73,15 +78,23 @@ def ensure_index(snapshot: Snapshot, reporter: Reporter) -> None:
         path.with_suffix(".json").write_text(json.dumps(folders), encoding="utf-8")
 
 
+def _maker() -> str:
+    import ladybug
+
+    return f"LadybugDB {ladybug.__version__}, schema {zlib.crc32(''.join(schema_statements()).encode()):08x}"
+
+
 def _drop_partial_files(folder: Path) -> None:
-    for path in folder.glob(".partial-*"):
+    """With the write-ahead log that LadybugDB keeps beside a file."""
+    for path in folder.glob(f"{PARTIAL}*.lbug*"):
         path.unlink()
 
 
 def drop_unused_indexes(root: Path) -> None:
     """Keeps only the index of the committed state. A reader that has another one open goes on."""
     used = index_path(Snapshot(root, read_manifest(root)))
-    for path in [*used.parent.glob("*.lbug"), *used.parent.glob("*.json")]:
+    drop_abandoned(used.parent, PARTIAL)
+    for path in used.parent.glob("*.*"):
         if path.stem != used.stem and re.fullmatch("[0-9a-f]{16}", path.stem):
             with suppress(OSError):  # Windows keeps a file that is open
                 path.unlink()
@@ -122,7 +135,8 @@ def _copy_earlier_index(snapshot: Snapshot, path: Path) -> list[str]:
     for listing in path.parent.glob("*.json"):
         with suppress(OSError, ValueError):
             folders = json.loads(listing.read_bytes())
-            if set(folders) < set(names) and folders[0] == next(iter(names)):
+            is_start = set(folders) < set(names) and folders[0] == next(iter(names))
+            if is_start and is_intact(listing.with_suffix(".lbug"), _maker()):
                 shutil.copyfile(listing.with_suffix(".lbug"), path)
                 return [names[folder] for folder in folders]
     return []
