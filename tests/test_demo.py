@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from graphtrans.api.demo_inputs import demo_inputs
+from graphtrans.api.demo.inputs import demo_inputs
 from graphtrans.api.handle import Handle
 from graphtrans.api.triangulate import triangulate
 from graphtrans.cli.main import main
@@ -78,7 +78,7 @@ def test_without_the_map_the_wrong_triangle_stays(demo_copy):
 
 def test_the_files_are_the_same_on_every_run():
     """Else a second run would build everything again."""
-    script = "from graphtrans.api.demo_inputs import demo_inputs; print(ascii(demo_inputs()))"
+    script = "from graphtrans.api.demo.inputs import demo_inputs; print(ascii(demo_inputs()))"
     other = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert other.stdout.strip() == ascii(demo_inputs())
 
@@ -144,4 +144,4 @@ def test_a_wheel_holds_every_file_of_the_packages(tmp_path):
     subprocess.run([sys.executable, "-c", build], cwd=tmp_path, capture_output=True, check=True)
     with zipfile.ZipFile(next(tmp_path.glob("dist/*.whl"))) as wheel:
         assert {name for name in wheel.namelist() if ".dist-info/" not in name} == expected
-    assert {"graphtrans/cypher/paths.cypher", "graphtrans/api/demo_files/things.txt"} <= expected
+    assert {"graphtrans/cypher/paths.cypher", "graphtrans/api/demo/data/things.txt"} <= expected

@@ -97,7 +97,7 @@ def evaluate(
     By default every method that the workspace can run is tried. The misses of the first are explained; those
     of `pairs` only for a report or with `trace_pairs`, since that needs all the triangles.
     """
-    from graphtrans.api.sample_sheet import read_sample
+    from graphtrans.export.sample_sheet import read_sample
 
     pair = _pair(handle, source, target, preset, neighbours, via)
     if report:
@@ -136,7 +136,7 @@ def sample(
     random_seed: int | None = None,
 ) -> Rows[SampleRow]:
     """Writes `size` random words of each frequency band, with each method's `top` answers, for a person to judge."""
-    from graphtrans.api.sample_sheet import write_sample
+    from graphtrans.export.sample_sheet import write_sample
 
     pair, sheet = _pair(handle, source, target, preset, neighbours, via), Path(sheet)
     check_destination(sheet)

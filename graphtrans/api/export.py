@@ -29,12 +29,12 @@ def export(
     It covers the whole vocabulary, or the commonest `words` headwords, or `input` (a file of words, or the
     words), or the terms of the document at `text`. `new` leaves out the pairs of the loaded dictionaries.
     """
+    from graphtrans.export.compiling.entries import Compiler
+    from graphtrans.export.compiling.finishing import finish
+    from graphtrans.export.compiling.glossary import terms_in
+    from graphtrans.export.compiling.headwords import of_words, whole_vocabulary
     from graphtrans.export.destination import check_harmless
-    from graphtrans.export.entries import Compiler
-    from graphtrans.export.finishing import finish
     from graphtrans.export.formats import WRITERS
-    from graphtrans.export.glossary import terms_in
-    from graphtrans.export.headwords import of_words, whole_vocabulary
     from graphtrans.export.sheets import check_destination
     from graphtrans.ranking.answers import resolve_method
     from graphtrans.ranking.precision import check_precision

@@ -110,9 +110,9 @@ def review(
     export: str | Path | None = None,
 ) -> Review:
     """The doubtful pairs of the commonest headwords. `export` also writes them as a sheet to fill in."""
+    from graphtrans.export.compiling.entries import Compiler
+    from graphtrans.export.compiling.headwords import whole_vocabulary
     from graphtrans.export.destination import check_harmless
-    from graphtrans.export.entries import Compiler
-    from graphtrans.export.headwords import whole_vocabulary
     from graphtrans.export.sheets import check_destination
     from graphtrans.export.verdict_sheet import write_verdict_sheet
     from graphtrans.ranking.answers import resolve_method

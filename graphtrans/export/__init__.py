@@ -1,1 +1,1 @@
-"""Dictionary files: one module a format."""
+"""Dictionaries and sheets as files: one module a format. `compiling` decides what they hold."""

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from graphtrans.api.demo_inputs import demo_inputs
-from graphtrans.api.demo_source import read_world
+from graphtrans.api.demo.inputs import demo_inputs
+from graphtrans.api.demo.source import read_world
 from graphtrans_loaders.wiki import mirror
 
 DumpServer = runpy.run_path(Path(__file__).parents[2] / "benchmarks" / "dump_server.py")["DumpServer"]

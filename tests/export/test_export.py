@@ -132,7 +132,7 @@ def test_the_demo_is_not_credited_to_wikipedia(exported, demo):
 
 
 def test_a_rarer_sense_stays_beside_a_sure_answer(exported, demo, monkeypatch):
-    monkeypatch.setattr("graphtrans.export.pooling._NEGLIGIBLE", 0.5)
+    monkeypatch.setattr("graphtrans.export.compiling.pooling._NEGLIGIBLE", 0.5)
     assert pairs(exported(demo, "nl", "en", input=["slaap"])) == {"slaap": ["sleep", "temple"]}
 
 

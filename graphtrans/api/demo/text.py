@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterable, Sequence
 from random import Random
 
-from graphtrans.api.demo_source import Concept, Fact, capitalised, read_source
+from graphtrans.api.demo.source import Concept, Fact, capitalised, read_source
 
 TELLINGS = 3
 """How often an article states each of its facts, in different words: embeddings learn by repetition."""

@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from graphtrans.export.usage import Usage, read_usage
+from graphtrans.export.compiling.usage import Usage, read_usage
 from graphtrans.workspace.snapshot import Snapshot
 from graphtrans_loaders.lemmas import lemma, listed_lemma
 

@@ -19,7 +19,7 @@ _SEED = 0
 
 def build_demo(handle: Handle) -> Path:
     """Builds whatever the demo still lacks, and returns the folder of its input files."""
-    from graphtrans.api.demo_inputs import CORPUS, demo_inputs
+    from graphtrans.api.demo.inputs import CORPUS, demo_inputs
 
     folder = handle.path / FILES
     texts = {NOTICE: NOTICE_TEXT, **demo_inputs()}

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
 
+from graphtrans.export.compiling.equivalents import Chooser
+from graphtrans.export.compiling.glossary import Use, senses_used
+from graphtrans.export.compiling.headwords import Headword
+from graphtrans.export.compiling.lexicon import CAPITALISED_NOUNS, Lexicon
+from graphtrans.export.compiling.misfits import without_misfits, without_names
+from graphtrans.export.compiling.pooling import pooled, voters
 from graphtrans.export.dictionary import Entry
-from graphtrans.export.equivalents import Chooser
-from graphtrans.export.glossary import Use, senses_used
-from graphtrans.export.headwords import Headword
-from graphtrans.export.lexicon import CAPITALISED_NOUNS, Lexicon
-from graphtrans.export.misfits import without_misfits, without_names
-from graphtrans.export.pooling import pooled, voters
 from graphtrans.methods.candidates import Candidate, Pair, Proposals
 from graphtrans.ranking.ranker import propose
 from graphtrans.ranking.verdicts import overrule, verdicts_of

@@ -3,8 +3,8 @@
 import math
 from dataclasses import replace
 
-from graphtrans.export.headwords import Headword
-from graphtrans.export.lexicon import Lexicon
+from graphtrans.export.compiling.headwords import Headword
+from graphtrans.export.compiling.lexicon import Lexicon
 from graphtrans.methods.candidates import Candidate, Proposals, best_first
 from graphtrans_loaders.lemmas import listed_lemma
 from graphtrans_loaders.terms import text_of

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from graphtrans.export.compiling.lexicon import Lexicon
+from graphtrans.export.compiling.pooling import MIN_SENSE_LINKS, is_listed
 from graphtrans.export.dictionary import Equivalent, Evidence, Status
-from graphtrans.export.lexicon import Lexicon
-from graphtrans.export.pooling import MIN_SENSE_LINKS, is_listed
 from graphtrans.methods.candidates import Candidate
 from graphtrans_loaders.terms import normalise, text_of
 

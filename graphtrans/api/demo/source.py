@@ -1,4 +1,4 @@
-"""Reads the demo's compact source in demo_files/: things and words in four languages, and facts about them."""
+"""Reads the demo's compact source in data/: things and words in four languages, and facts about them."""
 
 import re
 from dataclasses import dataclass
@@ -35,7 +35,7 @@ class Fact:
 
 
 def read_source(name: str) -> str:
-    return (files("graphtrans.api") / "demo_files" / name).read_text(encoding="utf-8")
+    return (files("graphtrans.api.demo") / "data" / name).read_text(encoding="utf-8")
 
 
 def read_rows(name: str) -> list[list[str]]:

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from graphtrans.export.lexicon import CAPITALISED_NOUNS, Lexicon
-from graphtrans.export.pooling import is_listed
+from graphtrans.export.compiling.lexicon import CAPITALISED_NOUNS, Lexicon
+from graphtrans.export.compiling.pooling import is_listed
 from graphtrans.methods.candidates import Candidate
 from graphtrans_loaders.lemmas import lemma
 

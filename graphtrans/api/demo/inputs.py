@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import product
 from xml.sax.saxutils import escape, quoteattr
 
-from graphtrans.api.demo_source import (
+from graphtrans.api.demo.source import (
     WIKI_LANGUAGES,
     Concept,
     Fact,
@@ -14,7 +14,7 @@ from graphtrans.api.demo_source import (
     read_source,
     read_world,
 )
-from graphtrans.api.demo_text import Writer
+from graphtrans.api.demo.text import Writer
 
 CORPUS = "hu-corpus.txt"
 GOLD = "gold-nl-en.tsv"

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from graphtrans.embeddings.senses import has_senses, open_senses
-from graphtrans.export.headwords import Headword
-from graphtrans.export.lexicon import Lexicon
+from graphtrans.export.compiling.headwords import Headword
+from graphtrans.export.compiling.lexicon import Lexicon
 from graphtrans.methods.candidates import Candidate, Pair
 from graphtrans.ranking.by_sense import in_context
 from graphtrans_loaders.limits import MAX_TERM_LENGTH

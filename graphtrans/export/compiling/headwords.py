@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from graphtrans.export.lexicon import Lexicon
+from graphtrans.export.compiling.lexicon import Lexicon
 from graphtrans_loaders.terms import normalise
 
 

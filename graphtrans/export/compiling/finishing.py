@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from graphtrans.export.compiling.equivalents import article_name
+from graphtrans.export.compiling.usage import read_redirects
 from graphtrans.export.credits import sources_of
 from graphtrans.export.dictionary import Dictionary, Entry
-from graphtrans.export.equivalents import article_name
-from graphtrans.export.usage import read_redirects
 from graphtrans.methods.candidates import Pair
 from graphtrans.methods.direct import direct_pairs
 from graphtrans.ranking.precision import kept_at

@@ -1,0 +1,1 @@
+"""From the ranker's answers to a dictionary's entries. Start at `entries`."""
