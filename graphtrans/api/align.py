@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal, get_args
 
 from graphtrans.api.handle import Handle
 from graphtrans.methods.candidates import Pair
+from graphtrans.workspace.parts import vectors_part
 from graphtrans_loaders.errors import GraphtransError, UsageError
 
 if TYPE_CHECKING:
@@ -61,7 +62,7 @@ def align(
     """
     from graphtrans.embeddings.fitting import fit_map
     from graphtrans.embeddings.maps import save_map
-    from graphtrans.embeddings.vectors import open_vectors, vectors_part
+    from graphtrans.embeddings.vectors import open_vectors
     from graphtrans.methods.seeds import parts_behind
 
     recipe = _recipe(map, retrieval, self_learning, preset)

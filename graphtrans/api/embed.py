@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from graphtrans.api.handle import Handle
 from graphtrans.api.results import Rows
 from graphtrans.workspace.change import Change
+from graphtrans.workspace.parts import encoder_part, senses_part, vectors_part
 from graphtrans_loaders.errors import GraphtransError, UsageError
 from graphtrans_loaders.limits import MAX_DIMENSIONS
 from graphtrans_loaders.progress import Reporter
@@ -83,9 +84,9 @@ def embed(
     `encoder` adds a pretrained model's vectors for the same words, and `senses` adds sense vectors.
     Alone, they keep the vectors that are there.
     """
-    from graphtrans.embeddings.encoder import encoder_part, load_model
+    from graphtrans.embeddings.encoder import load_model
     from graphtrans.embeddings.encoding import add_encoder
-    from graphtrans.embeddings.vectors import has_vectors, vectors_part
+    from graphtrans.embeddings.vectors import has_vectors
 
     codes = list(dict.fromkeys(map(handle.language, [langs] if isinstance(langs, str) else langs)))
     files = [Path(file).expanduser() if file else None for file in (corpus, vectors)]
@@ -152,7 +153,7 @@ def _check_text(handle: Handle, request: _Request, langs: list[str]) -> None:
 def _make_vectors(change: Change, lang: str, request: _Request, reporter: Reporter) -> None:
     from graphtrans.embeddings.corpus import dumps, name_spellings
     from graphtrans.embeddings.storing import write_vectors
-    from graphtrans.embeddings.vectors import has_vectors, vectors_part
+    from graphtrans.embeddings.vectors import has_vectors
 
     part, asked = vectors_part(lang), request.as_meta()
     if has_vectors(change, lang) and change.meta(part).get("request") == asked:
@@ -175,9 +176,8 @@ def _make_vectors(change: Change, lang: str, request: _Request, reporter: Report
 def _make_senses(change: Change, lang: str, seed: int | None, reporter: Reporter) -> str:
     """From the text that the vectors were made from. Returns the part's name."""
     from graphtrans.embeddings.corpus import dumps
-    from graphtrans.embeddings.senses import has_senses, senses_part
+    from graphtrans.embeddings.senses import has_senses
     from graphtrans.embeddings.senses_building import make_senses
-    from graphtrans.embeddings.vectors import vectors_part
     from graphtrans_loaders.corpora import read_corpus
 
     asked = change.meta(vectors_part(lang)).get("request", {})
@@ -211,7 +211,6 @@ def _imported(change: Change, lang: str, path: Path, max_words: int | None, repo
 def _trained(change: Change, lang: str, request: _Request, reporter: Reporter) -> tuple[Embedded, str]:
     from graphtrans.embeddings.corpus import prepare
     from graphtrans.embeddings.training import settings_for, train
-    from graphtrans.embeddings.vectors import vectors_part
 
     part = vectors_part(lang)
     # Inside the new part, so that the next change sweeps up after a kill.

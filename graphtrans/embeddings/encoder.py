@@ -13,6 +13,7 @@ from graphtrans.embeddings.arrays import Floats
 from graphtrans.embeddings.maps import load_side
 from graphtrans.embeddings.space import Side, Space
 from graphtrans.embeddings.vectors import Vectors
+from graphtrans.workspace.parts import encoder_part
 from graphtrans.workspace.snapshot import Snapshot
 from graphtrans_loaders.errors import GraphtransError, missing_extra
 
@@ -50,10 +51,6 @@ def encode(model: str, words: Sequence[str]) -> Floats:
         list(words), batch_size=256, normalize_embeddings=True, show_progress_bar=False
     )
     return np.asarray(encoded, np.float32)
-
-
-def encoder_part(lang: str) -> str:
-    return f"encoder/{lang}"
 
 
 def pair_part(*langs: str) -> str:

@@ -5,12 +5,13 @@ from pathlib import Path
 import numpy as np
 
 from graphtrans.embeddings.arrays import Floats
-from graphtrans.embeddings.encoder import encode, encoded_vectors, encoder_part, pair_part
+from graphtrans.embeddings.encoder import encode, encoded_vectors, pair_part
 from graphtrans.embeddings.maps import save_side
 from graphtrans.embeddings.space import REFERENCE_WORDS, Projection, Side, Space
 from graphtrans.embeddings.storing import Embedded, write_vectors
-from graphtrans.embeddings.vectors import open_vectors, vectors_part
+from graphtrans.embeddings.vectors import open_vectors
 from graphtrans.workspace.change import Change
+from graphtrans.workspace.parts import encoder_part, vectors_part
 from graphtrans_loaders.progress import Reporter
 
 ENCODED_WORDS = 60_000

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from graphtrans.embeddings.arrays import Floats, Ints
 from graphtrans.embeddings.senses_contexts import Weighing, example
 from graphtrans.embeddings.vectors import Vectors, has_vectors, load_array, open_vectors
+from graphtrans.workspace.parts import senses_part
 from graphtrans.workspace.snapshot import Snapshot
 from graphtrans_loaders.errors import GraphtransError
 
@@ -113,10 +114,6 @@ def nearest_words(vectors: Vectors, words: Sequence[str], points: Floats, k: int
             [vectors.spellings[row] for row in sorted(others.values(), key=near.index)[: k * point.any()]]
         )
     return found
-
-
-def senses_part(lang: str) -> str:
-    return f"senses/{lang}"
 
 
 def has_senses(snapshot: Snapshot, lang: str) -> bool:

@@ -7,16 +7,16 @@ import numpy as np
 import polars as pl
 
 from graphtrans.embeddings.corpus import dumps
-from graphtrans.embeddings.senses import senses_part
 from graphtrans.embeddings.senses_contexts import Weighing
 from graphtrans.embeddings.senses_induced import InducedSenses
 from graphtrans.embeddings.senses_linked import LinkedSenses, count_links, scan_anchors
 from graphtrans.embeddings.senses_storing import store_senses
 from graphtrans.embeddings.senses_text import as_paragraphs, read_block, vocabulary
-from graphtrans.embeddings.vectors import Vectors, open_vectors, vectors_part
+from graphtrans.embeddings.vectors import Vectors, open_vectors
 from graphtrans.graph.tables import WIKIS, write_table
 from graphtrans.graph.titles import read_titles
 from graphtrans.workspace.change import Change
+from graphtrans.workspace.parts import senses_part, vectors_part
 from graphtrans.workspace.snapshot import Snapshot
 from graphtrans_loaders.progress import Reporter
 

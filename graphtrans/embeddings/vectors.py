@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from graphtrans.embeddings.arrays import Floats, Ints, nearest, unit
 from graphtrans.embeddings.pieces import piece_keys
 from graphtrans.workspace.inputs import inputs
+from graphtrans.workspace.parts import vectors_part
 from graphtrans.workspace.snapshot import Snapshot
 from graphtrans_loaders.errors import GraphtransError
 from graphtrans_loaders.lemmas import lemma
@@ -107,10 +108,6 @@ class Vectors:
 
 def load_array(path: Path) -> NDArray[Any]:
     return np.asarray(np.load(path, mmap_mode="r"))
-
-
-def vectors_part(lang: str) -> str:
-    return f"vectors/{lang}"
 
 
 def has_vectors(snapshot: Snapshot, lang: str) -> bool:

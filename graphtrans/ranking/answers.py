@@ -8,6 +8,7 @@ from graphtrans.graph.dictionaries import DICTIONARIES
 from graphtrans.graph.tables import WIKIS
 from graphtrans.methods.candidates import Pair, Proposals
 from graphtrans.methods.links import has_links
+from graphtrans.workspace.parts import encoder_part, map_parts, ranker_part, vectors_part
 from graphtrans_loaders.errors import GraphtransError, UsageError
 from graphtrans_loaders.languages import dbname
 
@@ -31,7 +32,7 @@ def resolve_method(pair: Pair, method: str) -> str:
         from graphtrans.methods.routes import require_pivots
 
         require_pivots(pair)
-    trained = has_links(pair) and pair.snapshot.is_fresh(f"ranker/{pair.source}-{pair.target}")
+    trained = has_links(pair) and has_own_ranker(pair)
     if method == "auto" and not (has_space(pair) or has_dictionaries(pair) or trained):
         method = "paths" if has_links(pair) or not _has_vectors(pair) else "map"
     if method in ("links", "paths") and not has_links(pair):
@@ -45,6 +46,19 @@ def answer(pair: Pair, words: Sequence[str], method: str = "auto") -> Proposals:
     propose = module.score_triangles if method == "pivot" else module.propose
     proposals: Proposals = propose(pair, list(dict.fromkeys(words)))
     return proposals
+
+
+def evidence_parts(pair: Pair) -> list[str]:
+    """What the ranker weighs in this workspace."""
+    languages = pair.source, pair.target
+    parts = WIKIS, DICTIONARIES, *map_parts(*languages), *map(encoder_part, languages)
+    return list(filter(pair.snapshot.is_fresh, parts))
+
+
+def has_own_ranker(pair: Pair) -> bool:
+    """Whether `train` has fitted one, to just the evidence that there is now."""
+    snapshot, part = pair.snapshot, ranker_part(pair.source, pair.target)
+    return snapshot.is_fresh(part) and set(snapshot.manifest.parts[part].needs) == set(evidence_parts(pair))
 
 
 def has_dictionaries(pair: Pair) -> bool:
@@ -73,7 +87,7 @@ def has_space(pair: Pair) -> bool:
             f"The vectors {state}, so they are not used. "
             f"Run {first}`graphtrans align --from {pair.source} --to {pair.target}`."
         )
-    if not snapshot.names("encoder/"):
+    if encoder_part(pair.source) not in snapshot:
         return False
     from graphtrans.embeddings.encoder import has_encoder
 
@@ -81,7 +95,7 @@ def has_space(pair: Pair) -> bool:
 
 
 def _has_vectors(pair: Pair) -> bool:
-    return all(f"vectors/{lang}" in pair.snapshot for lang in (pair.source, pair.target))
+    return all(vectors_part(lang) in pair.snapshot for lang in (pair.source, pair.target))
 
 
 def _missing_links(pair: Pair) -> str:

@@ -20,15 +20,13 @@ from graphtrans.ranking.signals import Signals, gather
 
 DEFAULT_MODEL = Path(__file__).with_name("words.json")
 MODEL_FILE = "words.json"
+PAIRS_FILE = "training-pairs.json"
+"""The two files of a ranker that `train` made."""
 
 SENSE_LINKS = 2
 """A word's links to an article make a sense of it from this many."""
 
 WORDS_A_BATCH = 250
-
-
-def ranker_part(pair: Pair) -> str:
-    return f"ranker/{pair.source}-{pair.target}"
 
 
 @cache
@@ -38,8 +36,8 @@ def default_model() -> Model:
 
 def open_model(pair: Pair) -> Model:
     """The user's own from `train`, unless what it was trained on has changed."""
-    snapshot, part = pair.snapshot, ranker_part(pair)
-    if snapshot.is_fresh(part):
+    snapshot, part = pair.snapshot, ranker_part(pair.source, pair.target)
+    if has_own_ranker(pair):
         return snapshot.cached(part, lambda: read_model(snapshot.folder(part) / MODEL_FILE))
     if part in snapshot:
         pair.reporter.note(
