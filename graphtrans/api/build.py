@@ -15,6 +15,7 @@ from graphtrans.api.info import Holding, holdings
 from graphtrans.api.load import load, unload
 from graphtrans.api.results import Rows
 from graphtrans.workspace.inputs import INPUT, inputs
+from graphtrans.workspace.parts import map_parts, vectors_part
 from graphtrans_loaders.errors import UsageError
 from graphtrans_loaders.languages import dbname
 
@@ -109,11 +110,11 @@ def _later_steps(handle: Handle, files: Sequence[Download], codes: list[str]) ->
     for code in codes:
         size = _megabytes([file for file in files if file.kind == "dump" and file.wiki == dbname(code)])
         steps.append(
-            _Step(f"embed {code}", _EMBED_COST * size, partial(embed, handle, code), f"vectors/{code}")
+            _Step(f"embed {code}", _EMBED_COST * size, partial(embed, handle, code), vectors_part(code))
         )
     for source, target in permutations(codes, 2):
         run = partial(align, handle, source=source, target=target)
-        steps.append(_Step(f"align {source} to {target}", _ALIGN_COST, run, f"map/{source}-{target}"))
+        steps.append(_Step(f"align {source} to {target}", _ALIGN_COST, run, map_parts(source, target)[0]))
     return steps
 
 

@@ -8,6 +8,7 @@ from graphtrans.api.handle import Handle
 from graphtrans.api.results import Rows
 from graphtrans.graph.tables import WIKIS, graph_parts
 from graphtrans.workspace.inputs import INPUT, inputs
+from graphtrans.workspace.parts import vectors_part
 from graphtrans.workspace.snapshot import Snapshot
 
 
@@ -61,7 +62,7 @@ def _next_step(snapshot: Snapshot) -> str:
     dumped = sorted({snapshot.meta(name)["lang"] for name in inputs(snapshot, kind="dump")})
     if WIKIS in snapshot and not any(snapshot.meta(WIKIS)["interwiki"].values()):
         return "graphtrans load wikidatawiki-latest-wb_items_per_site.sql.gz --langs LANG,LANG"
-    if missing := [lang for lang in dumped if not _is_current(snapshot, f"vectors/{lang}")]:
+    if missing := [lang for lang in dumped if not _is_current(snapshot, vectors_part(lang))]:
         return f"graphtrans embed {' '.join(missing)}"
     embedded = [name.partition("/")[2] for name in snapshot.names("vectors/")]
     aligned = {

@@ -7,18 +7,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphtrans.api.handle import Handle
-from graphtrans.graph.dictionaries import DICTIONARIES
-from graphtrans.graph.tables import WIKIS
 from graphtrans.methods.candidates import Pair
-from graphtrans.ranking.answers import resolve_method
+from graphtrans.ranking.answers import evidence_parts, resolve_method
 from graphtrans.ranking.verdicts import verdicts_of
+from graphtrans.workspace.parts import ranker_part
 from graphtrans_loaders.errors import UsageError
 from graphtrans_loaders.terms import normalise
 
 if TYPE_CHECKING:
     from graphtrans.ranking.refitting import Training
-
-_EVIDENCE = (WIKIS, DICTIONARIES, "map/{0}-{1}", "map/{1}-{0}", "encoder/{0}", "encoder/{1}")
 
 
 def train(
@@ -30,7 +27,7 @@ def train(
     random_seed: int | None = None,
 ) -> "Training":
     """Learns from a file of right pairs and from the verdicts of `review`; `auto` then uses the result."""
-    from graphtrans.ranking.ranker import MODEL_FILE, ranker_part
+    from graphtrans.ranking.ranker import MODEL_FILE, PAIRS_FILE
     from graphtrans.ranking.refitting import refit
 
     with handle.change() as change:
@@ -41,12 +38,11 @@ def train(
         model, training = refit(
             replace(pair, hidden=frozenset({*right, *wrong})), right, wrong, random_seed or 0
         )
-        needs = [name for part in _EVIDENCE if change.is_fresh(name := part.format(pair.source, pair.target))]
         meta = {"languages": [pair.source, pair.target], "summary": training.summary}
-        folder = change.create(ranker_part(pair), meta, needs)
+        folder = change.create(ranker_part(pair.source, pair.target), meta, evidence_parts(pair))
         model.write(folder / MODEL_FILE)
         pairs = sorted([word, translation] for word, found in right.items() for translation in found)
-        (folder / "training-pairs.json").write_text(json.dumps(pairs), encoding="utf-8")
+        (folder / PAIRS_FILE).write_text(json.dumps(pairs), encoding="utf-8")
     return training
 
 

@@ -10,7 +10,9 @@ from importlib.metadata import version
 from graphtrans.embeddings.maps import has_map, open_map
 from graphtrans.methods import direct
 from graphtrans.methods.candidates import Pair
+from graphtrans.ranking.ranker import PAIRS_FILE
 from graphtrans.workspace.inputs import inputs
+from graphtrans.workspace.parts import ranker_part
 from graphtrans_loaders.terms import normalise
 
 Gold = Mapping[str, Sequence[str]]
@@ -36,8 +38,8 @@ def leaked_pairs(pair: Pair, gold: Gold) -> set[tuple[str, str]]:
     if has_map(snapshot, pair.source, pair.target):
         seeds = open_map(snapshot, pair.source, pair.target).seeds
         given |= {(seed.source, seed.target) for seed in seeds if seed.origin == "file"}
-    if (ranker := f"ranker/{pair.source}-{pair.target}") in snapshot:
-        trained = json.loads((snapshot.folder(ranker) / "training-pairs.json").read_bytes())
+    if (ranker := ranker_part(pair.source, pair.target)) in snapshot:
+        trained = json.loads((snapshot.folder(ranker) / PAIRS_FILE).read_bytes())
         given |= pairs_in(gold_of(pair, trained))
     return given & pairs_in(gold)
 

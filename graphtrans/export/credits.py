@@ -3,14 +3,15 @@
 from pathlib import Path
 
 from graphtrans.export.dictionary import Source
+from graphtrans.graph.dictionaries import SERVED_BY_SH
 from graphtrans.methods.candidates import Pair
 from graphtrans.methods.routes import pivot_languages
 from graphtrans.workspace.demo_files import is_demo_file
 from graphtrans.workspace.inputs import DICTIONARY, inputs
+from graphtrans.workspace.parts import vectors_part
 from graphtrans_loaders.languages import language_name
 
 _PUBLISHED = {"wiktionary": "Wiktionary", "apertium": "Apertium", "freedict": "FreeDict"}
-_SERBO_CROATIAN = {"sr", "hr", "bs"}
 _DEMO = Source("the made-up, model-written data of `graphtrans demo`", "", "corpora")
 
 
@@ -18,7 +19,7 @@ def sources_of(pair: Pair) -> list[Source]:
     """Every input in the two languages or in a pivot language between them."""
     snapshot = pair.snapshot
     languages = {pair.source, pair.target}.union(*pivot_languages(pair).values())
-    languages |= {"sh"} if languages & _SERBO_CROATIAN else set()
+    languages |= {"sh"} if languages.intersection(SERVED_BY_SH) else set()
     found = []
     for meta in map(snapshot.meta, inputs(snapshot)):
         if is_demo_file(snapshot.root, Path(meta["path"])):
@@ -33,7 +34,7 @@ def sources_of(pair: Pair) -> list[Source]:
         elif meta["lang"] in languages and meta["kind"] != "siteinfo":
             date = f", dump of {meta['date']}" if meta["date"] else ""
             found.append(Source(f"{language_name(meta['lang'])} Wikipedia{date}", "CC BY-SA 4.0", "corpora"))
-    for part in filter(snapshot.is_fresh, (f"vectors/{lang}" for lang in sorted(languages))):
+    for part in filter(snapshot.is_fresh, map(vectors_part, sorted(languages))):
         request = snapshot.meta(part).get("request", {})
         for path in (Path(request[key]["path"]) for key in ("corpus", "vectors") if request.get(key)):
             found.append(_DEMO if is_demo_file(snapshot.root, path) else Source(path.name, "", "corpora"))

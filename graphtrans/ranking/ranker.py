@@ -12,11 +12,13 @@ import numpy as np
 from graphtrans.embeddings.arrays import Floats, Ints
 from graphtrans.methods.candidates import Candidate, Pair, Proposals, best_first
 from graphtrans.methods.paths import LEMMA_DISCOUNT
+from graphtrans.ranking.answers import has_own_ranker
 from graphtrans.ranking.calibration import terms
 from graphtrans.ranking.features import DIRECT_ENTRY, Columns, features
 from graphtrans.ranking.model import Model, read_model, sigmoid
 from graphtrans.ranking.pool import Pool, pool_candidates, proposed
 from graphtrans.ranking.signals import Signals, gather
+from graphtrans.workspace.parts import ranker_part
 
 DEFAULT_MODEL = Path(__file__).with_name("words.json")
 MODEL_FILE = "words.json"

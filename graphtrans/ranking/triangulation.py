@@ -21,6 +21,7 @@ from graphtrans.ranking.precision import kept_at
 from graphtrans.ranking.triangles import KEPT_FROM, judge_triangles
 from graphtrans.ranking.verdicts import verdicts_of
 from graphtrans.workspace.change import Change
+from graphtrans.workspace.parts import inferred_part
 
 _ENOUGH_TO_MEASURE = 100
 
@@ -95,7 +96,7 @@ def save_inferred(change: Change, pair: Pair, result: Triangulation, score: str)
         "summary": f"{scored.sum():,} pairs through pivots, scored by {score}; {result.kept[scored].sum():,} kept",
     }
     needs = [part for part in made_from if part and part in change]
-    _write_edges(change.create(f"inferred/{pair.source}-{pair.target}", meta, needs), pair, result)
+    _write_edges(change.create(inferred_part(pair.source, pair.target), meta, needs), pair, result)
 
 
 def _write_edges(folder: Path, pair: Pair, result: Triangulation) -> None:

@@ -11,6 +11,7 @@ from graphtrans.api.load import load
 from graphtrans.api.triangulate import triangulate
 from graphtrans.workspace.demo_files import FILES, NOTICE, NOTICE_TEXT, has_notice
 from graphtrans.workspace.inputs import INPUT, inputs
+from graphtrans.workspace.parts import inferred_part, map_parts, senses_part, vectors_part
 from graphtrans.workspace.scratch import replacing
 from graphtrans_loaders.errors import GraphtransError
 
@@ -29,17 +30,17 @@ def build_demo(handle: Handle) -> Path:
         handle.reporter.note("Loading the demo's wikis and word lists, then training its vectors and maps.")
         load(handle, [folder / "wikipedia", folder / "dictionaries"])
     for lang in ("nl", "en", "de"):
-        if not handle.snapshot.is_fresh(f"vectors/{lang}"):
+        if not handle.snapshot.is_fresh(vectors_part(lang)):
             embed(handle, lang, random_seed=_SEED)
-    if CORPUS in changed or not handle.snapshot.is_fresh("vectors/hu"):
+    if CORPUS in changed or not handle.snapshot.is_fresh(vectors_part("hu")):
         embed(handle, "hu", corpus=folder / CORPUS, random_seed=_SEED)
     for lang in ("nl", "en"):
-        if not handle.snapshot.is_fresh(f"senses/{lang}"):
+        if not handle.snapshot.is_fresh(senses_part(lang)):
             embed(handle, lang, senses=True, random_seed=_SEED)
     for source, target in (("nl", "en"), ("de", "hu")):
-        if not handle.snapshot.is_fresh(f"map/{source}-{target}"):
+        if not handle.snapshot.is_fresh(map_parts(source, target)[0]):
             align(handle, source=source, target=target)
-    if not handle.snapshot.is_fresh("inferred/de-hu"):
+    if not handle.snapshot.is_fresh(inferred_part("de", "hu")):
         triangulate(handle, source="de", target="hu", save=True)
     return folder
 

@@ -9,8 +9,8 @@ from graphtrans.export.credits import sources_of
 from graphtrans.export.dictionary import Dictionary, Entry
 from graphtrans.methods.candidates import Pair
 from graphtrans.methods.direct import direct_pairs
+from graphtrans.ranking.answers import has_own_ranker
 from graphtrans.ranking.precision import kept_at
-from graphtrans.ranking.ranker import ranker_part
 from graphtrans_loaders.terms import normalise
 
 
@@ -52,7 +52,7 @@ def _add_redirects(pair: Pair, entries: list[Entry]) -> None:
 
 
 def _scores(pair: Pair, precision: float | None) -> str:
-    if pair.snapshot.is_fresh(ranker_part(pair)):
+    if has_own_ranker(pair):
         basis = "measured on your own pairs, by `graphtrans train`"
     else:
         basis = "an estimate by the default ranker, not measured on your own pairs"
