@@ -115,12 +115,12 @@ def blocks(
         try:
             while more := stream.read1(2**20):
                 pending += more
-                found = pending.rfind(end, max(whole, len(pending) - len(more) - len(end)))
-                whole = whole if found < 0 else found + len(end)
-                if len(pending) - whole > limit:
+                if len(pending) - whole > limit and pending.find(end, whole, whole + limit + len(end)) < 0:
                     raise InputError(
                         f"{path} has a page or line longer than the limit of 32 MiB. Is it the right file?"
                     )
+                found = pending.rfind(end, max(whole, len(pending) - len(more) - len(end)))
+                whole = whole if found < 0 else found + len(end)
                 if whole >= BLOCK_BYTES:
                     yield bytes(memoryview(pending)[:whole])
                     pending, whole, before, done = pending[whole:], 0, done, tell()
@@ -139,7 +139,9 @@ def lines(stream: IO[bytes], path: Path) -> Iterator[bytes]:
     """The stream's lines, with their ends; one past the limit is refused before it fills memory."""
     for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE_BYTES + 1), b""), 1):
         if len(line) > MAX_LINE_BYTES:
-            raise InputError(
-                f"{path}, line {number:,}, is longer than the limit of 32 MiB. Is it the right file?"
-            )
+            raise long_line(path, number)
         yield line
+
+
+def long_line(path: Path, number: int) -> InputError:
+    return InputError(f"{path}, line {number:,}, is longer than the limit of 32 MiB. Is it the right file?")

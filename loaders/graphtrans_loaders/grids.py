@@ -5,6 +5,7 @@ import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -12,16 +13,16 @@ from typing import NamedTuple
 
 from graphtrans_loaders.code_pages import code_pages
 from graphtrans_loaders.errors import InputError
-from graphtrans_loaders.files import lines, open_bytes
-from graphtrans_loaders.limits import MAX_LINE_BYTES
+from graphtrans_loaders.files import long_line, open_bytes
+from graphtrans_loaders.limits import MAX_LINE_BYTES, MAX_SHEET_BYTES, MAX_SHEET_LINES
 from graphtrans_loaders.progress import Reporter
 from graphtrans_loaders.terms import visible
+from graphtrans_loaders.workbooks import WORKBOOKS, read_workbook
 
 HEAD_BYTES = 2**16
 BROKEN = "\ufffd"
 """Stands in a text for bytes that are not UTF-8."""
 
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SEPARATORS = ("\t", ";", ",", "|", " = ", " - ", " – ")
 _COMMENT = re.compile(r"^(# +\w[^\t\n]*|```\w*)\t*$", re.MULTILINE)
 _HINT = re.compile(r'"?sep=(.)"?$', re.MULTILINE)
@@ -60,20 +61,35 @@ class Grid:
 
 
 def read_bytes(path: Path, *, head_only: bool = False) -> bytes:
-    if str(path) == "-":
-        return b"".join(lines(sys.stdin.buffer, path))
-    with open_bytes(path) as stream:
+    """With `head_only`, enough whole lines to tell what the file is."""
+    with nullcontext(sys.stdin.buffer) if str(path) == "-" else open_bytes(path) as stream:
         data = stream.read(HEAD_BYTES)
-        if data.startswith(_WORKBOOKS):
-            return data + stream.read()
-        if head_only:
-            is_cut = len(data) == HEAD_BYTES and b"\0" not in data
-            return data[: data.rfind(b"\n") + 1] if is_cut else data
-        data += stream.read(MAX_LINE_BYTES)
-        if len(data) <= MAX_LINE_BYTES:
-            return data
-        stream.seek(0)
-        return b"".join(lines(stream, path))
+        if head_only and not data.startswith(WORKBOOKS):
+            if len(data) < HEAD_BYTES or b"\0" in data:
+                return data
+            data = data[: _last_line_end(data, 0, HEAD_BYTES)] or data + stream.readline(MAX_LINE_BYTES)
+        else:
+            data += stream.read(MAX_SHEET_BYTES + 1 - len(data))
+    _check_size(data, path)
+    return data
+
+
+def _last_line_end(data: bytes, start: int, length: int) -> int:
+    """The place after it, or 0 if there is none."""
+    return max(data.rfind(end, start, start + length) for end in (b"\n", b"\r")) + 1
+
+
+def _check_size(data: bytes, path: Path) -> None:
+    at = 0
+    while len(data) - at > MAX_LINE_BYTES and not data.startswith(WORKBOOKS):
+        if not (end := _last_line_end(data, at, MAX_LINE_BYTES + 1)):
+            raise long_line(path, data.count(b"\n", 0, at) + 1)
+        at = end
+    if len(data) > MAX_SHEET_BYTES or max(data.count(b"\n"), data.count(b"\r")) > MAX_SHEET_LINES:
+        raise InputError(
+            f"{path} is past the limit of {MAX_SHEET_BYTES >> 20} MiB or {MAX_SHEET_LINES:,} lines for a list "
+            "or document. Split it into several files."
+        )
 
 
 def decode(data: bytes, path: Path, reporter: Reporter, languages: Sequence[str]) -> str:
@@ -101,8 +117,11 @@ def _tidy(text: str) -> str:
 
 def grids_of(data: bytes, path: Path, reporter: Reporter, languages: Sequence[str]) -> list[Grid]:
     """A text file's one grid, or a workbook's sheets with the fullest first."""
-    if data.startswith(_WORKBOOKS):
-        return _workbook(data, path)
+    if data.startswith(WORKBOOKS):
+        return [
+            Grid(["\t".join(" ".join(_tidy(cell or "").split()) for cell in row) for row in rows], "\t")
+            for rows in read_workbook(data, path) or [iter(())]
+        ]
     text = decode(data, path, reporter, languages)
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
@@ -160,27 +179,3 @@ def _separator(sample: str) -> str:
         return "\t"
     best = max((mark for mark in _SEPARATORS[1:] if mark in sample), key=evenness, default="")
     return best if best and evenness(best) else ""
-
-
-def _workbook(data: bytes, path: Path) -> list[Grid]:
-    import fastexcel
-
-    try:
-        book = fastexcel.read_excel(data)
-        sheets = [
-            book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string") for name in book.sheet_names
-        ]
-        frames = [sheet.to_polars() for sheet in sheets if sheet.visible == "visible"]
-    except fastexcel.FastExcelError as error:
-        raise InputError(
-            f"{path} is not a workbook that we can read. Unpack it if it is an archive, "
-            "or save it again as xlsx without a password."
-        ) from error
-    frames.sort(key=lambda frame: frame.height * frame.width, reverse=True)
-    return [
-        Grid(
-            ["\t".join(" ".join(_tidy(cell or "").split()) for cell in row) for row in frame.iter_rows()],
-            "\t",
-        )
-        for frame in frames
-    ] or [Grid([], "\t")]

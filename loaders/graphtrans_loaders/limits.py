@@ -10,3 +10,12 @@ MAX_PIVOT_TRANSLATIONS = 1000
 
 MAX_DIMENSIONS = 4096
 """Of a word vector."""
+
+MAX_SHEET_BYTES = 256 * 2**20
+"""A word list, workbook or document, unpacked. Unlike dumps and corpora, these are read whole."""
+
+MAX_SHEET_LINES = 10_000_000
+"""Of such a file; of a workbook, its cells."""
+
+MAX_HEADWORDS = 100
+"""Of one entry of a dictionary, since each is paired with every translation."""

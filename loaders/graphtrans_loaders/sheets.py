@@ -20,6 +20,7 @@ from graphtrans_loaders.pair_columns import (
     unsplit_line,
 )
 from graphtrans_loaders.progress import Reporter
+from graphtrans_loaders.workbooks import WORKBOOKS
 
 _WORD_COLUMNS = ("word", "words", "term", "headword", "source")
 
@@ -42,7 +43,7 @@ class Record:
 def read_text(path: str | Path, reporter: Reporter | None = None, *, languages: Sequence[str] = ()) -> str:
     path = Path(path)
     data = read_bytes(path)
-    if data.startswith((b"PK\x03\x04", b"%PDF-", b"\xd0\xcf\x11\xe0", b"{\\rtf")):
+    if data.startswith((*WORKBOOKS, b"%PDF-", b"{\\rtf")):
         raise InputError(f"{path} is an office document or a PDF. Save it as plain text.")
     return decode(data, path, reporter or Reporter(), languages)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import reduce
 from pathlib import Path
 
-from graphtrans_loaders.dictionaries.entries import DictionaryFile, Entry, numbered_sense
+from graphtrans_loaders.dictionaries.entries import DictionaryFile, Entry, check_headwords, numbered_sense
 from graphtrans_loaders.dictionaries.pos import universal_pos
 from graphtrans_loaders.dictionaries.sources import licence_in, published_languages, source_name
 from graphtrans_loaders.errors import InputError
@@ -23,7 +23,7 @@ _NAME = re.compile(r"(.+)\.(index|dict|dict\.dz)")
 _NUMBER = re.compile(r"\d+\.(?: |$)")
 _PRONUNCIATION = re.compile(r"(?<= )/[^/]+/(?=[ ,]|$)")
 _LABEL = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}")
-_WORD = re.compile(r"(?:\([^()]*\)|[^,]|,(?! ))+")
+_WORD = re.compile(r"(?:\([^()]*\)|[^,(]++|\(|,(?! ))++")
 
 
 def recognise(path: Path, given: tuple[str, ...]) -> DictionaryFile | None:
@@ -63,8 +63,12 @@ def _spans(index: Path) -> Iterator[tuple[int, int]]:
     with open_bytes(index) as stream:
         for number, line in enumerate(lines(stream, index), 1):
             found = _INDEX_LINE.match(line)
-            if line.strip() and (not found or _decoded(found[3]) > MAX_LINE_BYTES):
+            if line.strip() and not found:
                 raise InputError(f"{index}, line {number:,}, is not a line of a dictd index. Fetch it again.")
+            if found and _decoded(found[3]) > MAX_LINE_BYTES:
+                raise InputError(
+                    f"{index}, line {number:,}: its article is longer than the limit of 32 MiB. Remove the line."
+                )
             if found and not found[1].startswith((b"00database", b"00-database")):
                 yield _decoded(found[2]), _decoded(found[3])
 
@@ -79,6 +83,7 @@ def _entries(file: DictionaryFile, article: str) -> Iterator[Entry]:
     tags = ",".join(re.findall(r"<([^<>]*)>", heading)).split(",")
     pos = next(filter(None, map(universal_pos, tags)), "")
     headwords = _words(_PRONUNCIATION.sub("", heading).partition("  (")[0])
+    check_headwords(file, headwords)
     senses = list(_senses(body))
     for number, (translations, definition) in enumerate(senses, 1):
         sense = definition or numbered_sense(file, number, len(senses))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from graphtrans_loaders.dictionaries.entries import DictionaryFile, Entry
+from graphtrans_loaders.dictionaries.entries import LONGEST_TEXT, DictionaryFile, Entry
 from graphtrans_loaders.dictionaries.pos import universal_pos
 from graphtrans_loaders.dictionaries.sources import LICENCES, published_languages
 from graphtrans_loaders.dictionaries.xml_stream import Element, elements
@@ -18,6 +18,10 @@ _MONOLINGUAL = re.compile(r"\.(post-)?[a-z]{2,3}\.(meta)?dix")
 class _Side:
     text: str = ""
     tag: str = ""
+
+    def add(self, text: str | None) -> None:
+        if text and len(self.text) <= LONGEST_TEXT:
+            self.text += text
 
 
 def recognise(path: Path, root: Element, given: tuple[str, ...]) -> DictionaryFile | None:
@@ -63,7 +67,7 @@ def _sides(entry: Element, paradigms: dict[str, tuple[_Side, _Side] | None]) -> 
 def _add(element: Element, side: _Side) -> None:
     if element.tag == "s":
         side.tag = side.tag or element.get("n", "")
-    side.text += " " if element.tag in ("b", "j") else element.text or ""
+    side.add(" " if element.tag in ("b", "j") else element.text)
     for child in element:
         _add(child, side)
-        side.text += child.tail or ""
+        side.add(child.tail)

@@ -1,6 +1,6 @@
 """What every dictionary reader yields, and the table in which it is stored."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -10,11 +10,14 @@ import polars as pl
 
 from graphtrans_loaders.dictionaries.marks import without_marks
 from graphtrans_loaders.dictionaries.sources import LICENCES
+from graphtrans_loaders.errors import InputError
 from graphtrans_loaders.grids import BROKEN
-from graphtrans_loaders.limits import MAX_TERM_LENGTH
+from graphtrans_loaders.limits import MAX_HEADWORDS, MAX_TERM_LENGTH
 from graphtrans_loaders.terms import normalise_column
 
 BATCH_ROWS = 100_000
+LONGEST_TEXT = 4 * MAX_TERM_LENGTH
+"""A headword or a gloss is copied to each of its pairs, so it is cut; a word that long is skipped anyway."""
 COLUMNS = (
     *("source_lang", "source", "source_spelling", "source_pos"),
     *("target_lang", "target", "target_spelling", "target_pos"),
@@ -48,7 +51,19 @@ class Entry(NamedTuple):
 def batches(entries: Iterable[Entry]) -> Iterator[pl.DataFrame]:
     remaining = iter(entries)
     while batch := list(islice(remaining, BATCH_ROWS)):
-        yield pl.DataFrame(dict(zip(Entry._fields, zip(*batch, strict=True), strict=True)))
+        yield pl.DataFrame(dict(zip(Entry._fields, map(_cut, zip(*batch, strict=True)), strict=True)))
+
+
+def _cut(texts: Sequence[str]) -> Sequence[str]:
+    return [text[:LONGEST_TEXT] for text in texts] if max(map(len, texts)) > LONGEST_TEXT else texts
+
+
+def check_headwords(file: DictionaryFile, headwords: Sequence[str]) -> None:
+    if len(headwords) > MAX_HEADWORDS:
+        raise InputError(
+            f"{file.path}: the entry {headwords[0][:60]!r} has {len(headwords):,} headwords, and the limit is "
+            f"{MAX_HEADWORDS}. Split that entry, or remove it."
+        )
 
 
 def numbered_sense(file: DictionaryFile, number: int, count: int) -> str:

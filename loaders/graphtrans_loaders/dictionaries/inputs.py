@@ -59,7 +59,10 @@ def read_dictionary(
     with reporter.task(f"Reading {file.path.name}", file.path.stat().st_size) as advance:
         read = _STREAMED.get(file.kind)
         frames = batches(read(file, advance)) if read else word_list.read(file, reporter)
-        found = write_entries(frames, file.name, out, wanted)
+        try:
+            found = write_entries(frames, file.name, out, wanted)
+        except RecursionError as error:
+            raise InputError(f"{file.path} has an entry nested hundreds deep. Remove that entry.") from error
     # One part of a Wiktionary dump may well have no translations.
     if not found["entries"] and file.kind != "Wiktionary XML":
         what = f"translations into {', '.join(sorted(wanted))}" if wanted else "translations"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from graphtrans_loaders.dictionaries.entries import DictionaryFile, Entry
+from graphtrans_loaders.dictionaries.entries import LONGEST_TEXT, DictionaryFile, Entry
 from graphtrans_loaders.dictionaries.pos import universal_pos
 from graphtrans_loaders.dictionaries.sources import LICENCES, wiktionary_language
 from graphtrans_loaders.errors import InputError
@@ -51,4 +51,4 @@ def _entries(word: dict[str, Any]) -> Iterator[Entry]:
 
 def _text(value: str) -> str:
     """JSON can spell half of a surrogate pair, which counts as broken UTF-8."""
-    return _SURROGATE.sub("\ufffd", value.strip())
+    return _SURROGATE.sub("\ufffd", value[:LONGEST_TEXT].strip())

@@ -1,9 +1,10 @@
 """FreeDict's TEI."""
 
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
-from graphtrans_loaders.dictionaries.entries import DictionaryFile, Entry, numbered_sense
+from graphtrans_loaders.dictionaries.entries import DictionaryFile, Entry, check_headwords, numbered_sense
 from graphtrans_loaders.dictionaries.pos import universal_pos
 from graphtrans_loaders.dictionaries.sources import licence_in, published_languages, source_name
 from graphtrans_loaders.dictionaries.xml_stream import Element, elements, text_in
@@ -29,14 +30,15 @@ def read(file: DictionaryFile, advance: Advance) -> Iterator[Entry]:
             if not form.get("type", "").startswith("infl")
             for orth in form.iterfind("{*}orth")
         ]
+        check_headwords(file, headwords)
         senses = list(_senses(entry, _pos(entry) or _pos(entry.find("{*}form"))))
         for number, (sense, pos) in enumerate(senses, 1):
             label = text_in(sense.find(".//{*}def")) or numbered_sense(file, number, len(senses))
             for cit in sense.iterfind("{*}cit"):
                 if cit.get("type") in _TRANSLATIONS:
-                    for word in [*cit.iterfind("{*}quote"), *cit.iterfind("{*}form/{*}orth")]:
-                        for headword in headwords:
-                            yield Entry(source, headword, pos, target, text_in(word), _pos(cit) or pos, label)
+                    words, own_pos = [*cit.iterfind("{*}quote"), *cit.iterfind("{*}form/{*}orth")], _pos(cit)
+                    for word, headword in product(map(text_in, words), headwords):
+                        yield Entry(source, headword, pos, target, word, own_pos or pos, label)
 
 
 def _senses(element: Element, pos: str) -> Iterator[tuple[Element, str]]:

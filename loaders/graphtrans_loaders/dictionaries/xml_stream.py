@@ -9,13 +9,16 @@ from lxml import etree
 
 from graphtrans_loaders.errors import InputError
 from graphtrans_loaders.files import blocks
+from graphtrans_loaders.limits import MAX_LINE_BYTES
 from graphtrans_loaders.progress import Advance
 
 Element = etree._Element
 
 
 def _parser(event: Literal["start", "end"], tags: tuple[str, ...] | None = None) -> Any:
-    return etree.XMLPullParser([event], tag=tags, resolve_entities=False, remove_comments=True)
+    return etree.XMLPullParser(
+        [event], tag=tags, resolve_entities=False, remove_comments=True, huge_tree=True
+    )
 
 
 def root_of(head: bytes, path: Path) -> Element | None:
@@ -34,11 +37,18 @@ def root_of(head: bytes, path: Path) -> Element | None:
 def elements(path: Path, advance: Advance, *names: str) -> Iterator[Element]:
     """Each element of these names, whole. It is dropped when the next is asked for."""
     parser = _parser("end", tuple(f"{{*}}{name}" for name in names))
+    unfinished = 0
     try:
         for block in blocks(path, b">", advance):
             for start in range(0, len(block), 2**16):
                 parser.feed(block[start : start + 2**16])
+                if unfinished > MAX_LINE_BYTES:
+                    raise InputError(
+                        f"{path} has an entry longer than the limit of 32 MiB. Remove that entry."
+                    )
+                unfinished += min(2**16, len(block) - start)
                 for _, element in parser.read_events():
+                    unfinished = 0
                     yield element
                     element.clear()
                     while (previous := element.getprevious()) is not None and previous.tag == element.tag:

@@ -12,7 +12,7 @@ from mwconstants import WIKIPEDIA_LANGUAGES
 from mwconstants.constants.c_namespaces import DEFAULT_NAMESPACES, NAMESPACE_ALIASES
 
 from graphtrans_loaders.errors import InputError
-from graphtrans_loaders.files import open_bytes
+from graphtrans_loaders.files import long_line, open_bytes
 from graphtrans_loaders.languages import dbname, fold
 from graphtrans_loaders.limits import MAX_LINE_BYTES
 
@@ -93,11 +93,13 @@ def with_namespaces(site: Site, namespaces: dict[str, int]) -> Site:
 def read_siteinfo(path: Path) -> dict[str, Any]:
     """The `query` of the API's reply, in format 1 or 2."""
     with open_bytes(path) as stream:
-        content = stream.read(MAX_LINE_BYTES)
+        content = stream.read(MAX_LINE_BYTES + 1)
+    if len(content) > MAX_LINE_BYTES:
+        raise long_line(path, 1)
     try:
         query: dict[str, Any] = json.loads(content)["query"]
         with_siteinfo(default_site("en"), query)
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise InputError(
             f"{path} is not whole site information ({error!r}). Fetch it again, or load the dump without it."
         ) from error
