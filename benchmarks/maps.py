@@ -99,28 +99,49 @@ def xling(workspace):
     print_table(["", "method", "coverage", "hit@1", "hit@5", "not copyable"], table)
 
 
+def write_made_up(path, lang, size, dim, step=10_000):
+    """Words of one number have like vectors, on other axes. This process stays small, or its children seem large."""
+    meanings, noise = np.random.default_rng(0), np.random.default_rng(list(lang.encode()))
+    axes = noise.permutation(dim)
+    with path.open("wb") as file:
+        file.write(f"{size} {dim}\n".encode())
+        for start in range(0, size, step):
+            rows = meanings.standard_normal((step, dim), np.float32)[:, axes]
+            rows += noise.standard_normal((step, dim), np.float32)
+            file.writelines(
+                f"{lang}{n} ".encode() + row.tobytes() + b"\n" for n, row in enumerate(rows, start)
+            )
+
+
 def large(_path, size=500_000, dim=300):
-    random = np.random.default_rng(0)
-    matrix = random.standard_normal((size, dim), np.float32)
-    workspace, table = FOLDER / "large", []
+    """The seeds are so few that self-learning runs too."""
+    workspace, vectors, seeds = (FOLDER / name for name in ("large", "large.bin", "seeds.tsv"))
     shutil.rmtree(workspace, ignore_errors=True)
+    runs = {}
     for lang in ("nl", "en"):
-        with (FOLDER / "large.bin").open("wb") as file:
-            file.write(f"{size} {dim}\n".encode())
-            file.writelines(f"{lang}{n} ".encode() + row.tobytes() + b"\n" for n, row in enumerate(matrix))
-        run = graphtrans(workspace, "embed", lang, "--vectors", FOLDER / "large.bin", "--max-words", size)
-        table.append([f"embed {lang} --vectors", run])
-        matrix = np.roll(matrix, 1, axis=1) + random.standard_normal((size, dim), np.float32)
-    (FOLDER / "seeds.tsv").write_text("".join(f"nl{n}\ten{n}\n" for n in range(5000)), encoding="utf-8")
+        write_made_up(vectors, lang, size, dim)
+        runs[f"embed {lang} --vectors"] = graphtrans(
+            workspace, "embed", lang, "--vectors", vectors, "--max-words", size
+        )
+    vectors.unlink()
+    seeds.write_text("".join(f"nl{n}\ten{n}\n" for n in range(2500)), encoding="utf-8")
     direction = ("--from", "nl", "--to", "en")
-    table.append(["align", graphtrans(workspace, "align", *direction, "--seed", FOLDER / "seeds.tsv")])
-    table.append(
-        ["translate --method map", graphtrans(workspace, "translate", "nl7", *direction, "--method", "map")]
-    )
+    runs["align"] = graphtrans(workspace, "align", *direction, "--seed", seeds)
+    for method in ("map", "auto"):
+        runs[f"one word by {method}"] = graphtrans(
+            workspace, "translate", "nl7", *direction, "--method", method
+        )
     rows = [
-        [name, f"{run.seconds:.1f}", f"{run.cpu_seconds:.1f}", round(run.megabytes)] for name, run in table
+        [name, f"{run.seconds:.1f}", f"{run.cpu_seconds:.1f}", round(run.megabytes)]
+        for name, run in runs.items()
     ]
     print_table(["", "seconds", "CPU seconds", "MB"], rows)
+    numbers = range(0, size, size // 200)
+    with Handle(workspace) as handle:
+        found = translate(handle, [f"nl{n}" for n in numbers], source="nl", target="en", method="map", top=1)
+    print(
+        f"{sum(row.target == f'en{n}' for row, n in zip(found, numbers, strict=True))} of 200 words are right."
+    )
 
 
 if __name__ == "__main__":

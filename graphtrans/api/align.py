@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, get_args
 
 from graphtrans.api.handle import Handle
 from graphtrans.methods.candidates import Pair
-from graphtrans.workspace.parts import vectors_part
+from graphtrans.workspace.parts import map_parts, vectors_part
 from graphtrans_loaders.errors import GraphtransError, UsageError
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ def align(
         fit = fit_map(vectors[0], vectors[1], seeds, recipe, handle.reporter)
         with handle.reporter.task("Preparing each word for look-up"):
             fit.space.prepare()
-        part = f"map/{pair.source}-{pair.target}"
+        part = map_parts(*langs)[0]
         needs = [*(vectors_part(lang) for lang in langs), *parts_behind(pair, fit.seeds)]
         folder = change.create(part, {"languages": langs}, needs)
         meta = save_map(folder, fit, recipe)

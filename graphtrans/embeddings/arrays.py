@@ -1,6 +1,7 @@
 """Row-wise arithmetic on matrices that may be too large to multiply at once."""
 
 from collections.abc import Iterator
+from math import isqrt
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,6 @@ Ints = NDArray[np.integer[Any]]
 
 BLOCK_CELLS = 2**24
 _QUERIES_AT_ONCE = 256
-_GROUP = 32
 
 
 def unit(matrix: Floats) -> Floats:
@@ -34,14 +34,15 @@ def blocks(rows: int, width: int) -> Iterator[slice]:
 def top_columns(scores: Floats, k: int) -> Ints:
     """Each row's k highest columns, best first."""
     rows, width = scores.shape
-    if width < 4 * k * _GROUP:
+    size = isqrt(width // max(k, 1))
+    if size < 4:
         return np.argsort(-scores, axis=1, kind="stable")[:, :k]
     # The k best cells lie in the k groups with the highest maxima, and a maximum is much cheaper than a sort.
-    groups = width // _GROUP
-    maxima = scores[:, : groups * _GROUP].reshape(rows, _GROUP, groups).max(axis=1)
+    groups = width // size
+    maxima = scores[:, : groups * size].reshape(rows, size, groups).max(axis=1)
     best = np.argpartition(maxima, -k, axis=1)[:, -k:]
-    grouped = (best[:, None, :] + groups * np.arange(_GROUP)[:, None]).reshape(rows, k * _GROUP)
-    rest = np.broadcast_to(np.arange(groups * _GROUP, width), (rows, width % _GROUP))
+    grouped = (best[:, None, :] + groups * np.arange(size)[:, None]).reshape(rows, k * size)
+    rest = np.broadcast_to(np.arange(groups * size, width), (rows, width % size))
     columns = np.hstack([grouped, rest])
     chosen = np.argpartition(np.take_along_axis(scores, columns, axis=1), -k, axis=1)[:, -k:]
     columns = np.sort(np.take_along_axis(columns, chosen, axis=1), axis=1)

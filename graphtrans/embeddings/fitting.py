@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from graphtrans.embeddings.arrays import Floats, Ints, nearest
+from graphtrans.embeddings.arrays import Floats, Ints
+from graphtrans.embeddings.cells import nearest_in_cells
 from graphtrans.embeddings.solvers import SOLVERS, Kind
 from graphtrans.embeddings.space import CSLS_NEIGHBOURS, REFERENCE_WORDS, Projection, Retrieval, Side, Space
 from graphtrans.embeddings.vectors import Vectors
@@ -144,8 +145,8 @@ def _split_as_makrai(seeds: list[Seed]) -> tuple[list[Seed], list[Seed]]:
 def mutual_pairs(space: Space, words: int) -> Ints:
     """Among the commonest words, the rows that are each other's best by CSLS."""
     left, right = (side.project(side.vectors.matrix[:words]) for side in (space.source, space.target))
-    forward, forward_cosines = nearest(left, right, CSLS_NEIGHBOURS)
-    backward, backward_cosines = nearest(right, left, CSLS_NEIGHBOURS)
+    forward, forward_cosines = nearest_in_cells(left, right, CSLS_NEIGHBOURS)
+    backward, backward_cosines = nearest_in_cells(right, left, CSLS_NEIGHBOURS)
     targets = _best_by_csls(forward, forward_cosines, backward_cosines.mean(axis=1))
     sources = _best_by_csls(backward, backward_cosines, forward_cosines.mean(axis=1))
     mutual = np.flatnonzero(sources[targets] == np.arange(len(left)))

@@ -14,6 +14,7 @@ from graphtrans.embeddings.arrays import Ints
 from graphtrans.embeddings.fitting import Fit, Recipe, Seed, fit_map, mutual_pairs
 from graphtrans.embeddings.space import Projection, Side, Space
 from graphtrans.embeddings.vectors import Vectors, has_vectors, load_array, open_vectors
+from graphtrans.workspace.parts import map_parts
 from graphtrans.workspace.snapshot import Snapshot
 from graphtrans_loaders.errors import GraphtransError
 
@@ -97,7 +98,7 @@ def map_part(snapshot: Snapshot, source: str, target: str) -> str | None:
     """The fresh map that serves this direction: its own, else that of the reverse."""
     if not (has_vectors(snapshot, source) and has_vectors(snapshot, target)):
         return None
-    return next(filter(snapshot.is_fresh, (f"map/{source}-{target}", f"map/{target}-{source}")), None)
+    return next(filter(snapshot.is_fresh, map_parts(source, target)), None)
 
 
 def has_map(snapshot: Snapshot, source: str, target: str) -> bool:
@@ -109,7 +110,7 @@ def open_map(snapshot: Snapshot, source: str, target: str, hidden: Collection[st
     vectors = open_vectors(snapshot, source), open_vectors(snapshot, target)
     part = map_part(snapshot, source, target)
     if part is None:
-        stale = f"map/{source}-{target}" in snapshot or f"map/{target}-{source}" in snapshot
+        stale = any(name in snapshot for name in map_parts(source, target))
         problem = "is older than the data that it was fitted on" if stale else "has not been fitted"
         raise GraphtransError(
             f"The map from {source} to {target} {problem}. Run `graphtrans align --from {source} --to {target}`."

@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from graphtrans.embeddings.arrays import Floats, Ints, blocks, lengths, nearest, top_columns, unit
+from graphtrans.embeddings.cells import nearest_in_cells
 from graphtrans.embeddings.vectors import Vectors
 
 Retrieval = Literal["nn", "gc", "csls"]
@@ -78,13 +79,15 @@ class Side:
         if self.stored is not None:
             radius[known], best[known] = self.stored[1:, rows[known]]
         if (rest := ~known & points.any(axis=1)).any():
-            radius[rest], best[rest] = self._surroundings(points[rest])
+            radius[rest], best[rest] = self._summarised(
+                *nearest(points[rest], self.other.reference, CSLS_NEIGHBOURS)
+            )
         return Placed(points, radius, best)
 
     def measure(self) -> Floats:
         """Three rows: each word's scale, radius and best CSLS. This is the slow part of `align`."""
         rest = self.vectors.matrix[REFERENCE_WORDS:]
-        parts = [self._surroundings(self.project(rest[block])) for block in blocks(*rest.shape)]
+        parts = [self._summarised(*self._surroundings(rest[block])) for block in blocks(*rest.shape)]
         return np.vstack([self.scale, np.hstack([self._summarised(*self._reference_neighbours), *parts])])
 
     def abridge(self) -> None:
@@ -128,12 +131,11 @@ class Side:
     def radii_of(self, rows: Ints) -> Floats:
         if self.stored is not None:
             return np.asarray(self.stored[1, rows])
-        points = self.project(self.vectors.matrix[rows])
-        return np.asarray(nearest(points, self.other.reference, CSLS_NEIGHBOURS)[1].mean(axis=1))
+        return np.asarray(self._surroundings(self.vectors.matrix[rows])[1].mean(axis=1))
 
     @cached_property
     def _reference_neighbours(self) -> tuple[Ints, Floats]:
-        return nearest(self.reference, self.other.reference, CSLS_NEIGHBOURS)
+        return nearest_in_cells(self.reference, self.other.reference, CSLS_NEIGHBOURS)
 
     @cached_property
     def _reference_radii(self) -> Floats:
@@ -156,8 +158,8 @@ class Side:
         queries = points @ self.project.matrix.T
         return np.column_stack([queries, -queries @ self.project.mean])
 
-    def _surroundings(self, points: Floats) -> Floats:
-        return self._summarised(*nearest(points, self.other.reference, CSLS_NEIGHBOURS))
+    def _surroundings(self, vectors: Floats) -> tuple[Ints, Floats]:
+        return nearest_in_cells(self.project(vectors), self.other.reference, CSLS_NEIGHBOURS)
 
     def _summarised(self, rows: Ints, cosines: Floats) -> Floats:
         radius = cosines.mean(axis=1)

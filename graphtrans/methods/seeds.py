@@ -8,7 +8,7 @@ from graphtrans.embeddings.fitting import Seed
 from graphtrans.embeddings.vectors import open_vectors
 from graphtrans.graph.dictionaries import DICTIONARIES
 from graphtrans.graph.link_translations import LINK_TRANSLATIONS
-from graphtrans.graph.tables import WIKIS
+from graphtrans.graph.tables import WIKIS, scan_table
 from graphtrans.methods.candidates import Pair
 from graphtrans.methods.direct import direct_pairs
 from graphtrans.methods.links import has_links
@@ -21,6 +21,7 @@ _ORIGIN_PARTS = {
     "triangles": [DICTIONARIES, LINK_TRANSLATIONS],
 }
 _ENOUGH = 5000
+_MOST_TERMS = 150_000
 _MIN_WEIGHT = 0.2
 _MIN_LINKS_PER_USE = 0.005
 
@@ -60,7 +61,7 @@ def graph_pairs(pair: Pair) -> list[tuple[str, str]]:
         pl.col(f"{end}_links") >= _MIN_LINKS_PER_USE * pl.col(f"{end}_uses") for end in ("source", "target")
     ]
     return (
-        pair.graph.frame("path_pairs", pair.source, target=pair.target, min_uses=2)
+        pair.graph.frame("path_pairs", pair.source, target=pair.target, min_uses=_min_uses(pair))
         .with_columns(weight=(pl.col("forward") * pl.col("backward")).sqrt().round(9))
         .filter(weight == weight.max().over("source"), weight == weight.max().over("target"))
         .filter(weight >= _MIN_WEIGHT, *linked)
@@ -68,6 +69,13 @@ def graph_pairs(pair: Pair) -> list[tuple[str, str]]:
         .select(pl.col("source").str.strip_prefix(f"{pair.source}:"), "target")
         .rows()
     )
+
+
+def _min_uses(pair: Pair) -> int:
+    """Only the commonest terms are asked about, so that the rows do not grow with the wiki."""
+    terms = scan_table(pair.snapshot, "Term", [WIKIS]).filter(lang=pair.source).select("uses")
+    uses = terms.top_k(_MOST_TERMS, by="uses").min().collect(engine="streaming").item()
+    return max(2, uses or 0)
 
 
 def _spelled_alike(pair: Pair) -> list[tuple[str, str]]:

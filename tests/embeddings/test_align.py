@@ -8,7 +8,8 @@ from graphtrans.api.score import score
 from graphtrans.api.translate import translate
 from graphtrans.embeddings import fitting
 from graphtrans.embeddings import space as spaces
-from graphtrans.embeddings.arrays import top_columns
+from graphtrans.embeddings.arrays import nearest, top_columns, unit
+from graphtrans.embeddings.cells import nearest_in_cells
 from graphtrans.embeddings.maps import has_map, open_map
 from graphtrans_loaders.errors import GraphtransError
 
@@ -29,6 +30,19 @@ def test_top_columns_agrees_with_sorting(width, k):
     scores = np.random.default_rng(width).normal(size=(20, width))
     scores[0, -1] = 9
     assert top_columns(scores, k).tolist() == np.argsort(-scores)[:, :k].tolist()
+
+
+def test_a_search_in_cells_finds_nearly_all_neighbours_with_their_exact_cosines():
+    random = np.random.default_rng(0)
+    topics = random.normal(size=(60, 24))
+    queries, matrix = (
+        unit(topics[random.integers(60, size=n)] + random.normal(0, 0.8, (n, 24))) for n in (3000, 6000)
+    )
+    queries[::7] = 0
+    rows, cosines = nearest_in_cells(queries, matrix, 10)
+    np.testing.assert_allclose(cosines, np.einsum("ij,ikj->ik", queries, matrix[rows]), atol=1e-5)
+    tenth = nearest(queries, matrix, 10)[1][:, -1:]
+    assert 0.95 < np.mean(cosines >= tenth - 1e-5) < 1
 
 
 @pytest.mark.parametrize("kind", ["least-squares", "orthogonal", "whitened"])
