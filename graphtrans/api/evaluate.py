@@ -7,7 +7,6 @@ from typing import Any
 
 from graphtrans.api.handle import Handle
 from graphtrans.api.results import Rows
-from graphtrans.api.translate import Preset
 from graphtrans.evaluation.dictionary import DictionaryAccuracy, RankPrecision
 from graphtrans.evaluation.experiment import run_experiment
 from graphtrans.evaluation.failures import Cause
@@ -17,9 +16,10 @@ from graphtrans.evaluation.runs import COPY, usable_methods
 from graphtrans.evaluation.sample import SampleRow, draw_sample, score_sample
 from graphtrans.evaluation.scores import CauseCount, Findings
 from graphtrans.evaluation.thesis import LinkSteps, NeighbourCount
-from graphtrans.export.sheets import check_destination
+from graphtrans.export.destination import check_destination
+from graphtrans.export.sheets import SHEETS
 from graphtrans.methods.candidates import Pair
-from graphtrans.ranking.answers import resolve_method
+from graphtrans.ranking.answers import Preset, resolve_method
 from graphtrans.workspace.scratch import replacing
 from graphtrans_loaders.errors import UsageError
 from graphtrans_loaders.terms import normalise
@@ -139,7 +139,7 @@ def sample(
     from graphtrans.export.sample_sheet import write_sample
 
     pair, sheet = _pair(handle, source, target, preset, neighbours, via), Path(sheet)
-    check_destination(sheet)
+    check_destination(sheet, SHEETS)
     if sheet.exists():
         raise UsageError(f"{sheet} exists, and may hold verdicts. Give another name, or delete it.")
     if size < 1 or not 1 <= top <= DEPTH:

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 
 from graphtrans.api.handle import Handle
 from graphtrans.api.results import Rows
-from graphtrans.api.translate import Preset, check_words
+from graphtrans.api.translate import check_words
 from graphtrans.evaluation.cases import Case, study
 from graphtrans.evaluation.failures import Failure
 from graphtrans.evaluation.reasons import Answer, Rejected, answers_of, rejected_triangles
 from graphtrans.evaluation.runs import run_method
-from graphtrans.export.sheets import check_destination
+from graphtrans.export.destination import check_destination
 from graphtrans.graph.browser import query_with
-from graphtrans.ranking.answers import Method
+from graphtrans.ranking.answers import Method, Preset, preset_method
 from graphtrans.ranking.verdicts import overrule
 from graphtrans.workspace.scratch import replacing
 from graphtrans_loaders.errors import UsageError
@@ -117,7 +117,7 @@ def explain(
 ) -> Explanation:
     """Why a word gets its answers; with `expected`, also why that is not the first."""
     given = [word] if expected is None else [word, expected]
-    check_words(given, top, neighbours, preset)
+    check_words(given, top, neighbours)
     if not all(text.strip() for text in given):
         raise UsageError("There is nothing to explain: a word is empty.")
     if draw:
@@ -127,7 +127,7 @@ def explain(
     )
     word = normalise(word, pair.source)
     gold = {word: [normalise(text, pair.target) for text in given[1:]]}
-    run = run_method(pair, gold, "links" if preset == "thesis" and method == "auto" else method)
+    run = run_method(pair, gold, preset_method(method, preset))
     proposals = overrule(pair, [word], run.proposals)
     case = replace(study(pair, run.method, proposals, gold)[0], spelling=" ".join(given[0].split()))
     answers, rejected = Rows(answers_of(case, top)), Rows(rejected_triangles(case))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from graphtrans.api.handle import Handle
+from graphtrans.export.destination import check_destination
 from graphtrans.export.dictionary import Dictionary
 from graphtrans.methods.candidates import Pair
 from graphtrans_loaders.errors import GraphtransError, InputError, UsageError
@@ -33,9 +34,8 @@ def export(
     from graphtrans.export.compiling.finishing import finish
     from graphtrans.export.compiling.glossary import terms_in
     from graphtrans.export.compiling.headwords import of_words, whole_vocabulary
-    from graphtrans.export.destination import check_harmless
     from graphtrans.export.formats import WRITERS
-    from graphtrans.export.sheets import check_destination
+    from graphtrans.export.verdict_sheet import check_harmless
     from graphtrans.ranking.answers import resolve_method
     from graphtrans.ranking.precision import check_precision
     from graphtrans_loaders.sheets import read_text
@@ -49,7 +49,7 @@ def export(
         check_precision(precision)
     check_destination(path, WRITERS)
     pair = handle.pair(source, target)
-    check_harmless(pair, path, [Path(file) for file in (input, text) if isinstance(file, str | Path)])
+    check_harmless(pair, path, *(file for file in (input, text) if isinstance(file, str | Path)))
     resolve_method(pair, "auto")
 
     given = None if input is None else _given_words(pair, input)

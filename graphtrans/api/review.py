@@ -4,7 +4,9 @@ from pathlib import Path
 
 from graphtrans.api.handle import Handle
 from graphtrans.api.results import Rows
+from graphtrans.export.destination import check_destination
 from graphtrans.export.doubts import Doubt, most_doubtful
+from graphtrans.export.sheets import SHEETS
 from graphtrans.methods.candidates import Pair
 from graphtrans.workspace.verdicts import Verdict, add_verdicts, read_verdicts, unrecorded
 from graphtrans_loaders.errors import GraphtransError, InputError, UsageError
@@ -112,9 +114,7 @@ def review(
     """The doubtful pairs of the commonest headwords. `export` also writes them as a sheet to fill in."""
     from graphtrans.export.compiling.entries import Compiler
     from graphtrans.export.compiling.headwords import whole_vocabulary
-    from graphtrans.export.destination import check_harmless
-    from graphtrans.export.sheets import check_destination
-    from graphtrans.export.verdict_sheet import write_verdict_sheet
+    from graphtrans.export.verdict_sheet import check_harmless, write_verdict_sheet
     from graphtrans.ranking.answers import resolve_method
 
     if words < 1:
@@ -122,7 +122,7 @@ def review(
     pair = handle.pair(source, target)
     path = None if export is None else Path(export).expanduser()
     if path:
-        check_destination(path)
+        check_destination(path, SHEETS)
         check_harmless(pair, path)
     resolve_method(pair, "auto")
     compiler = Compiler(pair, names, evidence=True, size=words)

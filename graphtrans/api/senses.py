@@ -35,7 +35,7 @@ def senses(
     from graphtrans.embeddings.senses import nearest_words, open_senses
     from graphtrans.ranking.by_sense import Reading, SenseTranslator
 
-    check_words([word], top, 1, None)
+    check_words([word], top)
     lang = handle.language(lang)
     pair = handle.pair(lang, target, top=top) if target else None
     stored = open_senses(pair.snapshot if pair else handle.snapshot, lang)

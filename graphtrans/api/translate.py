@@ -2,18 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
 from graphtrans.api.handle import Handle
 from graphtrans.api.results import DETAIL, Rows
 from graphtrans.methods.candidates import Candidate, Pair
-from graphtrans.ranking.answers import Method, answer, resolve_method
+from graphtrans.ranking.answers import Method, Preset, answer, preset_method, resolve_method
 from graphtrans.ranking.verdicts import overrule
 from graphtrans_loaders.errors import UsageError
 from graphtrans_loaders.limits import MAX_TERM_LENGTH
 from graphtrans_loaders.terms import normalise
-
-Preset = Literal["thesis"]
 
 _WORDS_A_BATCH = 2000
 
@@ -50,22 +48,23 @@ def translate(
     """
     words = [words] if isinstance(words, str) else list(words)
     contexts = _contexts(context, len(words))
-    check_words(words, top, neighbours, preset)
-    if preset == "thesis" and method == "auto":
-        method = "links"
-    if preset and method not in ("links", "neighbours"):
-        raise UsageError(
-            f"--preset thesis is for the thesis's methods, links and neighbours, not for {method}."
-        )
+    check_words(words, top, neighbours)
+    asked = preset_method(method, preset)
     pair = handle.pair(
-        source, target, top=top, preset=preset, neighbours=neighbours, via=handle.languages(via)
+        source,
+        target,
+        top=top,
+        preset=preset,
+        neighbours=neighbours,
+        via=handle.languages(via),
+        words_in_all=len(words),
     )
-    used = resolve_method(pair, method)
+    used = resolve_method(pair, asked)
     rows: Rows[Translation] = Rows()
     for start in range(0, len(words), _WORDS_A_BATCH):
         batch = words[start : start + _WORDS_A_BATCH]
         terms = [normalise(word, pair.source) for word in batch]
-        found = _answers(pair, terms, contexts and contexts[start : start + _WORDS_A_BATCH], method)
+        found = _answers(pair, terms, contexts and contexts[start : start + _WORDS_A_BATCH], asked)
         for word, (sense, candidates) in zip(batch, found, strict=True):
             rows += _rows(word, sense, candidates[:top], used)
     return rows
@@ -99,11 +98,9 @@ def _rows(word: str, sense: str, candidates: list[Candidate], method: str) -> li
     return found or [Translation(word, "", 0.0, method, sense)]
 
 
-def check_words(words: list[str], top: int, neighbours: int, preset: str | None) -> None:
+def check_words(words: list[str], top: int, neighbours: int = 1) -> None:
     if top < 1 or neighbours < 1:
         raise UsageError("--top and --neighbours must be 1 or more.")
-    if preset not in (None, "thesis"):
-        raise UsageError(f"There is no preset {preset!r} for translating; there is only thesis.")
     for word in words:
         if not isinstance(word, str):
             raise UsageError(f"{word!r} is no text. Leave empty cells out, and give numbers as strings.")

@@ -6,32 +6,20 @@ from typing import Annotated, Literal, cast
 import typer
 
 from graphtrans.api.handle import Handle
+from graphtrans.export.destination import own_files, refuse_to_overwrite, unwritable
 from graphtrans.export.sheets import is_verdict_sheet
-from graphtrans.workspace.inputs import inputs
-from graphtrans.workspace.manifest import MANIFEST
-from graphtrans.workspace.verdicts import VERDICTS
+from graphtrans.ranking.answers import Preset
 from graphtrans_loaders.errors import UsageError
 
 RowFormat = Literal["table", "tsv", "jsonl"]
-
-
-def refuse_to_overwrite(output: Path | None, *read: str | Path | None) -> None:
-    if (
-        output
-        and output.is_file()
-        and any(Path(file).is_file() and output.samefile(file) for file in read if file)
-    ):
-        raise UsageError(f"{output} is one of your inputs, and would be lost. Choose another name.")
 
 
 def _writable(context: typer.Context, output: Path | None) -> Path | None:
     """Refuses a bad destination before the work is done."""
     if output:
         if output.is_dir() or not output.parent.is_dir():
-            raise UsageError(f"{output} cannot be written. Give a file's name, in a folder that exists.")
-        state = handle(context).snapshot
-        loaded = [state.meta(name)["path"] for name in inputs(state)]
-        refuse_to_overwrite(output, state.root / MANIFEST, state.root / VERDICTS, *loaded)
+            raise unwritable(output)
+        refuse_to_overwrite(output, *own_files(handle(context).snapshot))
         if is_verdict_sheet(output):
             raise UsageError(f"{output} is a sheet for verdicts, which would be lost. Choose another name.")
     return output
@@ -52,6 +40,9 @@ Output = Annotated[
         help="Write the rows to a .tsv, .csv, .xlsx or .jsonl file.",
     ),
 ]
+Thesis = Annotated[Preset | None, typer.Option("--preset", help="The thesis's rules for links.")]
+Neighbours = Annotated[int, typer.Option(min=1, help="How many similar words `neighbours` translates.")]
+Names = Annotated[bool, typer.Option("--names", help="Include names and numbers.")]
 RandomSeed = Annotated[int | None, typer.Option("--random-seed", min=0, help="Makes the result repeatable.")]
 
 

@@ -14,6 +14,7 @@ from graphtrans.api.results import cell, columns_of
 from graphtrans.cli.console import printable
 from graphtrans.cli.options import RowFormat
 from graphtrans.workspace.scratch import replacing
+from graphtrans_loaders.formulas import guarded
 
 
 def chosen_format(form: RowFormat | None, output: Path | None) -> RowFormat:
@@ -49,9 +50,14 @@ def emit_records(
         elif form == "tsv":
             writer = csv.writer(file, delimiter="\t", lineterminator="\n")
             writer.writerow(columns)
-            writer.writerows([cell(record[name]) for name in columns] for record in records)
+            text = _guarded_cell if output else cell  # a spreadsheet may open a file, but never a pipe
+            writer.writerows([text(record[name]) for name in columns] for record in records)
         else:
             print_table(columns, ([record[name] for name in columns] for record in records), file)
+
+
+def _guarded_cell(value: object) -> str:
+    return cell(value) if isinstance(value, int | float) else guarded(cell(value))
 
 
 def _sheet_cell(value: object) -> str | float:
@@ -79,9 +85,7 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[Any]], file: Tex
 def destination(output: Path | None) -> Iterator[TextIO]:
     if output is None:
         yield sys.stdout
-    elif output.is_symlink() or (
-        output.exists() and not output.is_file()
-    ):  # such as a pipe: not ours to replace
+    elif output.is_symlink() or (output.exists() and not output.is_file()):  # not ours to replace
         with output.open("w", encoding="utf-8", newline="") as file:
             yield file
     else:

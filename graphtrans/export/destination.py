@@ -1,38 +1,38 @@
-"""Keeps an export from replacing a file that holds a person's work."""
+"""Where a result may be written. Call these before the work whose result it is."""
 
 from collections.abc import Iterable
 from pathlib import Path
 
-from graphtrans.export.sheets import SHEETS
-from graphtrans.export.verdict_sheet import read_verdict_sheet
-from graphtrans.methods.candidates import Pair
 from graphtrans.workspace.inputs import inputs
-from graphtrans.workspace.verdicts import VERDICTS, unrecorded
-from graphtrans_loaders.errors import InputError, UsageError
-from graphtrans_loaders.progress import Reporter
-from graphtrans_loaders.sheets import read_sheet
+from graphtrans.workspace.manifest import MANIFEST
+from graphtrans.workspace.snapshot import Snapshot
+from graphtrans.workspace.verdicts import VERDICTS
+from graphtrans_loaders.errors import UsageError
 
 
-def check_harmless(pair: Pair, path: Path, read: Iterable[Path] = ()) -> None:
-    """`read` are the files that the command itself reads."""
-    snapshot = pair.snapshot
+def check_destination(path: Path, extensions: Iterable[str]) -> None:
+    if path.suffix.lower() not in extensions:
+        raise UsageError(f"The format of {path} is not known. End its name in {', '.join(extensions)}.")
+    if (path.exists() and not path.is_file()) or not path.parent.is_dir():
+        raise unwritable(path)
+
+
+def unwritable(path: Path) -> UsageError:
+    return UsageError(f"{path} cannot be written. Give a file's name, in a folder that exists.")
+
+
+def own_files(snapshot: Snapshot) -> list[Path]:
+    """What a workspace cannot do without."""
     loaded = [Path(snapshot.meta(name)["path"]) for name in inputs(snapshot)]
-    if path.resolve() in {file.resolve() for file in (snapshot.root / VERDICTS, *loaded, *read)}:
+    return [snapshot.root / MANIFEST, snapshot.root / VERDICTS, *loaded]
+
+
+def refuse_to_overwrite(path: Path | None, *kept: str | Path | None) -> None:
+    if path and any(_is_same(path, Path(file)) for file in kept if file):
         raise UsageError(f"{path} is one of your inputs, and would be lost. Choose another name.")
-    if path.exists() and path.suffix.lower() in SHEETS and _has_unimported_verdicts(pair, path):
-        raise UsageError(
-            f"{path} has verdicts that the workspace lacks, and they would be lost. Run `graphtrans review "
-            f"--from {pair.source} --to {pair.target} --import` on it first, or choose another name."
-        )
 
 
-def _has_unimported_verdicts(pair: Pair, path: Path) -> bool:
-    try:
-        read_sheet(path, ["verdict"])
-    except InputError:
-        return False
-    try:
-        verdicts = read_verdict_sheet(path, pair.source, pair.target, Reporter())
-    except InputError:
-        return True
-    return bool(unrecorded(pair.snapshot.root, pair.source, pair.target, verdicts))
+def _is_same(path: Path, other: Path) -> bool:
+    if path.exists():
+        return path.is_file() and other.is_file() and path.samefile(other)
+    return path.resolve() == other.resolve()

@@ -1,4 +1,4 @@
-"""The formats with a row a pair: TSV and JSONL for programs, CSV and xlsx for spreadsheets."""
+"""The formats with a row a pair: TSV, JSONL, CSV and xlsx."""
 
 import csv
 import json
@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from graphtrans.export.dictionary import Dictionary, Entry, Equivalent
-from graphtrans.export.sheets import Cell, write_sheet
+from graphtrans.export.sheets import Cell, guarded_row, write_sheet
 from graphtrans.workspace.scratch import replacing
 
 
@@ -15,7 +15,7 @@ def write_tsv(dictionary: Dictionary, path: Path) -> None:
     columns = _columns(dictionary)
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, delimiter="\t", lineterminator="\n").writerows(
-            [columns, *_cells(dictionary, columns)]
+            [columns, *map(guarded_row, _cells(dictionary, columns))]
         )
 
 

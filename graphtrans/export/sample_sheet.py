@@ -6,7 +6,7 @@ from pathlib import Path
 
 from graphtrans.evaluation.bands import BANDS
 from graphtrans.evaluation.sample import SampleRow
-from graphtrans.export.sheets import unguarded, write_sheet
+from graphtrans.export.sheets import write_sheet
 from graphtrans.export.verdict_sheet import typed_verdict
 from graphtrans.methods.candidates import Pair
 from graphtrans_loaders.errors import InputError
@@ -59,6 +59,6 @@ def _row(record: Record, path: Path, pair: Pair) -> SampleRow:
             f"{where}, is for {record['languages']}, not {pair.source}-{pair.target}. Check --from and --to."
         )
     places = {method.lower(): int(rank) for method, rank in re.findall(r"([a-zA-Z]+):(\d+)", ranks)}
-    word, translation = unguarded(record["word"]), unguarded(record["translation"])
+    word, translation = record["word"], record["translation"]
     verdict = typed_verdict(record, path) if translation else None
     return SampleRow(word, translation, verdict, record["band"].lower(), places)

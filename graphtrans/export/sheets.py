@@ -1,27 +1,20 @@
 """Tables for spreadsheets, in which a word that starts with =, +, - or @ stays text."""
 
 import csv
-import re
+import io
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from graphtrans.export.destination import check_destination
 from graphtrans.workspace.scratch import replacing
-from graphtrans_loaders.errors import GraphtransError, InputError, UsageError
+from graphtrans_loaders.errors import GraphtransError, InputError
+from graphtrans_loaders.formulas import guarded
 
 Cell = str | float | None
 SHEETS = (".xlsx", ".csv", ".tsv")
 
 _MAX_XLSX_ROWS = 2**20 - 1
 _VERDICT_HEADERS = ({"source", "target", "verdict"}, {"word", "translation", "verdict"})
-_FORMULA = re.compile(r"'*\s*[=+\-@]")
-
-
-def check_destination(path: Path, extensions: Iterable[str] = SHEETS) -> None:
-    """Call it before the work whose result is to be written."""
-    if path.suffix.lower() not in extensions:
-        raise UsageError(f"The format of {path} is not known. End its name in {', '.join(extensions)}.")
-    if (path.exists() and not path.is_file()) or not path.parent.is_dir():
-        raise UsageError(f"{path} cannot be written. Give a file's name, in a folder that exists.")
 
 
 def is_verdict_sheet(path: Path) -> bool:
@@ -47,7 +40,7 @@ def write_sheet(
     choices: Mapping[str, Sequence[str]] | None = None,
 ) -> None:
     """By the path's extension. A workbook has `about` on a second sheet, and offers a column's `choices`."""
-    check_destination(path)
+    check_destination(path, SHEETS)
     extension = path.suffix.lower()
     with replacing(path) as scratch:
         if extension == ".xlsx":
@@ -57,16 +50,11 @@ def write_sheet(
         with scratch.open("w", encoding="utf-8-sig", newline="") as file:
             writer = csv.writer(file, delimiter="," if extension == ".csv" else "\t")
             writer.writerow(columns)
-            writer.writerows([_guarded(cell) for cell in row] for row in rows)
+            writer.writerows(map(guarded_row, rows))
 
 
-def unguarded(cell: str) -> str:
-    """A cell that comes back, without the apostrophe that kept it from being a formula."""
-    return cell.removeprefix("'") if _FORMULA.match(cell) else cell
-
-
-def _guarded(cell: Cell) -> Cell:
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+def guarded_row(row: Iterable[Cell]) -> list[Cell]:
+    return [guarded(cell) if isinstance(cell, str) else cell for cell in row]
 
 
 def _write_workbook(
@@ -80,29 +68,28 @@ def _write_workbook(
 
     if len(rows) > _MAX_XLSX_ROWS:
         raise GraphtransError(f"{len(rows):,} rows do not fit a worksheet. Write a .csv file, or fewer rows.")
-    try:
-        # By default it has temporary files, which a kill or a full disk would leave behind.
-        with xlsxwriter.Workbook(path, {"in_memory": True}) as book:
-            sheet, as_text = book.add_worksheet("Pairs"), book.add_format({"num_format": "@"})
-            sheet.write_row(0, 0, columns, book.add_format({"bold": True}))
-            sheet.freeze_panes(1, 0)
-            sheet.autofilter(0, 0, len(rows), len(columns) - 1)
-            for column, name in enumerate(columns):
-                cells = [row[column] for row in rows]
-                is_text = not any(isinstance(cell, int | float) for cell in cells)
-                width = max(len(str(cell)) for cell in [name, *cells[:500]])
-                sheet.set_column(column, column, min(width, 50) + 3, as_text if is_text else None)
-                if name in choices and rows:
-                    offer = {"validate": "list", "source": list(choices[name]), "show_error": False}
-                    sheet.data_validation(1, column, len(rows), column, offer)
-                for number, cell in enumerate(cells, 1):
-                    if cell not in (None, ""):
-                        (sheet.write_string if isinstance(cell, str) else sheet.write_number)(
-                            number, column, cell
-                        )
-            if about:
-                notes = book.add_worksheet("About")
-                for number, line in enumerate(about):
-                    notes.write_string(number, 0, line)
-    except xlsxwriter.exceptions.FileCreateError as error:
-        raise GraphtransError(f"The workbook could not be written: {error}") from error
+    content = io.BytesIO()
+    # By default it has temporary files, which a kill or a full disk would leave behind.
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+        sheet, as_text = book.add_worksheet("Pairs"), book.add_format({"num_format": "@"})
+        sheet.write_row(0, 0, columns, book.add_format({"bold": True}))
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, len(rows), len(columns) - 1)
+        for column, name in enumerate(columns):
+            cells = [row[column] for row in rows]
+            is_text = not any(isinstance(cell, int | float) for cell in cells)
+            width = max(len(str(cell)) for cell in [name, *cells[:500]])
+            sheet.set_column(column, column, min(width, 50) + 3, as_text if is_text else None)
+            if name in choices and rows:
+                offer = {"validate": "list", "source": list(choices[name]), "show_error": False}
+                sheet.data_validation(1, column, len(rows), column, offer)
+            for number, cell in enumerate(cells, 1):
+                if cell not in (None, ""):
+                    (sheet.write_string if isinstance(cell, str) else sheet.write_number)(
+                        number, column, cell
+                    )
+        if about:
+            notes = book.add_worksheet("About")
+            for number, line in enumerate(about):
+                notes.write_string(number, 0, line)
+    path.write_bytes(content.getvalue())

@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from graphtrans.export.credits import sources_of
+from graphtrans.export.destination import own_files, refuse_to_overwrite
 from graphtrans.export.doubts import Doubt
-from graphtrans.export.sheets import Cell, unguarded, write_sheet
+from graphtrans.export.sheets import SHEETS, Cell, write_sheet
 from graphtrans.methods.candidates import Pair
-from graphtrans.workspace.verdicts import Verdict
-from graphtrans_loaders.errors import InputError
+from graphtrans.workspace.verdicts import Verdict, unrecorded
+from graphtrans_loaders.errors import InputError, UsageError
 from graphtrans_loaders.limits import MAX_TERM_LENGTH
 from graphtrans_loaders.progress import Reporter
 from graphtrans_loaders.sheets import Record, read_sheet
@@ -33,6 +34,28 @@ def write_verdict_sheet(path: Path, pair: Pair, doubts: list[Doubt]) -> None:
         f"Sources: {'; '.join(map(str, sources_of(pair)))}.",
     ]
     write_sheet(path, columns, rows, about, {"verdict": ["yes", "no"]})
+
+
+def check_harmless(pair: Pair, path: Path, *read: str | Path) -> None:
+    """Refuses a destination that holds a person's work. `read` are the files that the command itself reads."""
+    refuse_to_overwrite(path, *own_files(pair.snapshot), *read)
+    if path.exists() and path.suffix.lower() in SHEETS and _has_unimported_verdicts(pair, path):
+        raise UsageError(
+            f"{path} has verdicts that the workspace lacks, and they would be lost. Run `graphtrans review "
+            f"--from {pair.source} --to {pair.target} --import` on it first, or choose another name."
+        )
+
+
+def _has_unimported_verdicts(pair: Pair, path: Path) -> bool:
+    try:
+        read_sheet(path, ["verdict"])
+    except InputError:
+        return False
+    try:
+        verdicts = read_verdict_sheet(path, pair.source, pair.target, Reporter())
+    except InputError:
+        return True
+    return bool(unrecorded(pair.snapshot.root, pair.source, pair.target, verdicts))
 
 
 def typed_verdict(record: Record, path: Path, column: str = "verdict") -> bool | None:
@@ -69,7 +92,7 @@ def read_verdict_sheet(path: Path, source: str, target: str, reporter: Reporter)
 
 
 def _verdicts(record: Record, path: Path, lang: str) -> list[Verdict]:
-    word, target, correction = (unguarded(record[name]) for name in ("source", "target", "correction"))
+    word, target, correction = (record[name] for name in ("source", "target", "correction"))
     is_right = typed_verdict(record, path)
     if is_right is None and not correction:
         return []

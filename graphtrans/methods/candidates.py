@@ -28,6 +28,8 @@ class Pair:
     """The pivot languages; none means all."""
     hidden: frozenset[str] = frozenset()
     """Source words whose direct entries and verdicts must not be used, because they are being tested."""
+    words_in_all: int = 0
+    """Of a job that comes in batches. It tells whether one query for the whole language will pay."""
 
     @property
     def graph(self) -> Graph:

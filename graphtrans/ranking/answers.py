@@ -13,6 +13,7 @@ from graphtrans_loaders.errors import GraphtransError, UsageError
 from graphtrans_loaders.languages import dbname
 
 Method = Literal["auto", "links", "paths", "neighbours", "map", "pivot"]
+Preset = Literal["thesis"]
 
 _MODULES = {
     "auto": "graphtrans.ranking.ranker",
@@ -22,6 +23,17 @@ _MODULES = {
     "map": "graphtrans.methods.map",
     "pivot": "graphtrans.ranking.triangles",
 }
+
+
+def preset_method(method: str, preset: str | None) -> str:
+    """The thesis's own default is `links`."""
+    if preset not in (None, *get_args(Preset)):
+        raise UsageError(f"There is no preset {preset!r} for translating; there is only thesis.")
+    if preset and method not in ("auto", "links", "neighbours"):
+        raise UsageError(
+            f"--preset thesis is for the thesis's methods, links and neighbours, not for {method}."
+        )
+    return "links" if preset and method == "auto" else method
 
 
 def resolve_method(pair: Pair, method: str) -> str:

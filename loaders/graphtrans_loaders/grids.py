@@ -14,6 +14,7 @@ from typing import NamedTuple
 from graphtrans_loaders.code_pages import code_pages
 from graphtrans_loaders.errors import InputError
 from graphtrans_loaders.files import long_line, open_bytes
+from graphtrans_loaders.formulas import unguarded
 from graphtrans_loaders.limits import MAX_LINE_BYTES, MAX_SHEET_BYTES, MAX_SHEET_LINES
 from graphtrans_loaders.progress import Reporter
 from graphtrans_loaders.terms import visible
@@ -119,7 +120,7 @@ def grids_of(data: bytes, path: Path, reporter: Reporter, languages: Sequence[st
     """A text file's one grid, or a workbook's sheets with the fullest first."""
     if data.startswith(WORKBOOKS):
         return [
-            Grid(["\t".join(" ".join(_tidy(cell or "").split()) for cell in row) for row in rows], "\t")
+            Grid(["\t".join(map(_cell, row)) for row in rows], "\t")
             for rows in read_workbook(data, path) or [iter(())]
         ]
     text = decode(data, path, reporter, languages)
@@ -133,12 +134,17 @@ def grids_of(data: bytes, path: Path, reporter: Reporter, languages: Sequence[st
     return [split(text, _separator(text[:HEAD_BYTES]))]
 
 
+def _cell(text: str | None) -> str:
+    return unguarded(" ".join(_tidy(text or "").split()))
+
+
 def split(text: str, separator: str) -> Grid:
     has_quotes = '"' in text
     if has_quotes:
         text = _unquote(text, separator)
     if separator not in ("", "\t"):
         text = text.replace("\t", " ").replace(separator, "\t")
+    text = unguarded(text)
     if not has_quotes:
         return Grid(text.split("\n"), separator)
     found = []

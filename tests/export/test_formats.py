@@ -12,8 +12,9 @@ from translate.storage.tbx import tbxfile
 
 from graphtrans.export.dictionary import Dictionary, Entry, Equivalent, Source
 from graphtrans.export.formats import WRITERS
-from graphtrans.export.sheets import _guarded, unguarded
 from graphtrans_loaders.errors import GraphtransError
+from graphtrans_loaders.formulas import guarded, unguarded
+from graphtrans_loaders.sheets import read_pairs
 
 TEI = {"t": "http://www.tei-c.org/ns/1.0"}
 FORMULAS = ["=1+1", "+plus", "-isme", "@home"]
@@ -43,7 +44,7 @@ def written(tmp_path):
     return write
 
 
-def test_tsv_has_a_row_a_pair_by_sense_and_words_as_they_are(written):
+def test_tsv_has_a_row_a_pair_by_sense_and_no_formula(written):
     lines = written(".tsv").read_text(encoding="utf-8").splitlines()
     assert lines[:4] == [
         "source\ttarget\tscore\tpos\tsense\tstatus\tforms\tcontext",
@@ -51,7 +52,12 @@ def test_tsv_has_a_row_a_pair_by_sense_and_words_as_they_are(written):
         "avocat\tbarrister\t0.5\tNOUN\tAvocat (métier)\taccepted\tavocats, avocate\t",
         "avocat\tavocado\t0.7\tNOUN\tAvocat (fruit)\tlisted\tavocats, avocate\t",
     ]
-    assert [line.split("\t")[0] for line in lines[-4:]] == FORMULAS
+    assert [line.split("\t")[0] for line in lines[-4:]] == [f"'{word}" for word in FORMULAS]
+
+
+@pytest.mark.parametrize("extension", [".tsv", ".csv", ".xlsx"])
+def test_our_readers_get_the_words_back_without_their_guards(written, extension):
+    assert read_pairs(written(extension), "fr", "en")[-4:] == [(word, word) for word in FORMULAS]
 
 
 def test_jsonl_has_evidence_and_sources(written):
@@ -72,8 +78,8 @@ def test_csv_is_marked_as_utf8_and_has_no_formula(written):
 
 @given(st.text("'=+-@ a"))
 def test_a_guarded_cell_comes_back_as_it_was(text):
-    assert unguarded(_guarded(text)) == text
-    assert not _guarded(text).lstrip().startswith(tuple("=+-@"))
+    assert unguarded(guarded(text)) == text
+    assert not guarded(text).lstrip().startswith(tuple("=+-@"))
 
 
 def test_openpyxl_reads_text_as_text_and_scores_as_numbers(written):

@@ -3,20 +3,21 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from graphtrans.api.translate import Preset
 from graphtrans.cli.options import (
     Format,
+    Neighbours,
     Output,
     RandomSeed,
     RowFormat,
     Source,
     Target,
+    Thesis,
     Via,
     comma_list,
     handle,
-    refuse_to_overwrite,
 )
 from graphtrans.cli.output import chosen_format, destination, emit
+from graphtrans.export.destination import refuse_to_overwrite
 from graphtrans_loaders.errors import UsageError
 from graphtrans_loaders.progress import Reporter
 
@@ -58,10 +59,8 @@ def evaluate(
         ),
     ] = None,
     top: Annotated[int, typer.Option(min=1, max=10, help="With --sample: how many answers a method.")] = 3,
-    preset: Annotated[Preset | None, typer.Option(help="The thesis's rules for links.")] = None,
-    neighbours: Annotated[
-        int, typer.Option(min=1, help="How many similar words `neighbours` translates.")
-    ] = 10,
+    preset: Thesis = None,
+    neighbours: Neighbours = 10,
     via: Via = None,
     random_seed: RandomSeed = None,
     form: Format = None,

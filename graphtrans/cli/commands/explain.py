@@ -3,8 +3,7 @@ from typing import Annotated
 
 import typer
 
-from graphtrans.api.translate import Preset
-from graphtrans.cli.options import Source, Target, Via, comma_list, handle
+from graphtrans.cli.options import Neighbours, Source, Target, Thesis, Via, comma_list, handle
 from graphtrans.ranking.answers import Method
 
 app = typer.Typer()
@@ -24,10 +23,8 @@ def explain(
     ] = None,
     method: Annotated[Method, typer.Option(help="The method to explain.")] = "auto",
     top: Annotated[int, typer.Option(min=1, max=100, help="How many answers to show.")] = 5,
-    preset: Annotated[Preset | None, typer.Option(help="The thesis's rules for links.")] = None,
-    neighbours: Annotated[
-        int, typer.Option(min=1, help="How many similar words `neighbours` translates.")
-    ] = 10,
+    preset: Thesis = None,
+    neighbours: Neighbours = 10,
     via: Via = None,
 ) -> None:
     """Show why a word gets its answers, or why it does not get the one that you expected.

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from graphtrans.api import export as api
-from graphtrans.cli.options import Source, Target, handle
+from graphtrans.cli.options import Names, Source, Target, handle
 
 app = typer.Typer()
 
@@ -35,7 +35,7 @@ def export(
         str | None,
         typer.Option(metavar="DOCUMENT", help="A glossary of this plain text's terms, in their senses."),
     ] = None,
-    names: Annotated[bool, typer.Option("--names", help="Include names and numbers.")] = False,
+    names: Names = False,
     new: Annotated[
         bool, typer.Option("--new", help="Leave out the pairs that your dictionaries have.")
     ] = False,

@@ -7,7 +7,7 @@ import typer
 
 from graphtrans.api import review as api
 from graphtrans.cli.console import printable
-from graphtrans.cli.options import Source, Target, handle
+from graphtrans.cli.options import Names, Source, Target, handle
 from graphtrans.workspace.verdicts import VERDICTS
 from graphtrans_loaders.errors import UsageError
 
@@ -24,7 +24,7 @@ def review(
     words: Annotated[
         int, typer.Option(min=1, metavar="N", help="Choose among the N commonest headwords.")
     ] = api.REVIEWED_WORDS,
-    names: Annotated[bool, typer.Option("--names", help="Include names and numbers.")] = False,
+    names: Names = False,
     export: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Write the pairs to an .xlsx, .csv or .tsv sheet instead."),

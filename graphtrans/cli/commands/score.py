@@ -3,8 +3,9 @@ from typing import Annotated
 import typer
 
 from graphtrans.api import score as api
-from graphtrans.cli.options import Format, Output, Source, Target, handle, refuse_to_overwrite
+from graphtrans.cli.options import Format, Output, Source, Target, handle
 from graphtrans.cli.output import emit
+from graphtrans.export.destination import refuse_to_overwrite
 
 app = typer.Typer()
 

@@ -6,15 +6,17 @@ import typer
 from graphtrans.api import translate as api
 from graphtrans.cli.options import (
     Format,
+    Neighbours,
     Output,
     Source,
     Target,
+    Thesis,
     Via,
     comma_list,
     handle,
-    refuse_to_overwrite,
 )
 from graphtrans.cli.output import chosen_format, emit, print_table
+from graphtrans.export.destination import refuse_to_overwrite
 from graphtrans.ranking.answers import Method
 from graphtrans_loaders.errors import UsageError
 
@@ -47,10 +49,8 @@ def translate(
     ] = None,
     method: Annotated[Method, typer.Option(help="`auto` uses all that the workspace has.")] = "auto",
     top: Annotated[int, typer.Option(min=1, help="How many answers a word.")] = 5,
-    preset: Annotated[api.Preset | None, typer.Option(help="The thesis's rules for links.")] = None,
-    neighbours: Annotated[
-        int, typer.Option(min=1, help="How many similar words `neighbours` translates.")
-    ] = 10,
+    preset: Thesis = None,
+    neighbours: Neighbours = 10,
     via: Via = None,
     form: Format = None,
     output: Output = None,
