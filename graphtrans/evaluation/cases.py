@@ -12,7 +12,7 @@ from graphtrans.evaluation.trails import Trail, follow_trails
 from graphtrans.methods import paths
 from graphtrans.methods.candidates import Candidate, Pair, Proposals
 from graphtrans.methods.links import has_links
-from graphtrans.ranking.verdicts import verdicts_of
+from graphtrans.ranking.verdicts import rejected_of, verdicts_of
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def study(
         right = expected[case.word]
         own = linked.get(case.trail.word, []) if case.trail else (reachable or {}).get(case.word, [])
         theirs = back.get(right, Trail(right, 0, []))
-        rejected = [t for t, verdict in verdicts.get(case.word, {}).items() if not verdict.accepted]
+        rejected = rejected_of(verdicts, case.word)
         failures[case.word] = diagnose(
             Miss(
                 pair,

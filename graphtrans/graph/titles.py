@@ -7,6 +7,7 @@ import polars as pl
 from graphtrans.workspace.inputs import inputs, scan_input_table
 from graphtrans.workspace.snapshot import Snapshot
 
+BRACKETED = r"(.) \([^()]*\)$"
 _DOUBLINGS = 5  # follows chains of 32 redirects; what still redirects after that is a loop
 
 
@@ -30,7 +31,7 @@ class Titles:
 
 def name_of(title: pl.Expr) -> pl.Expr:
     """A title less its closing bracket: Slaap for Slaap (rust)."""
-    return title.str.replace(r"(.) \([^()]*\)$", "${1}")
+    return title.str.replace(BRACKETED, "${1}")
 
 
 def read_titles(snapshot: Snapshot, lang: str) -> Titles:

@@ -40,6 +40,11 @@ def follow(pair: Pair, words: Sequence[str]) -> Proposals:
     return {text_of(term): best_first(map(_candidate, rows.values())) for term, rows in paths.items()}
 
 
+def link_rate(evidence: dict[str, float], side: str) -> float:
+    """How often the `source` or the `target` is linked when it is used."""
+    return (evidence[f"{side}_links"] + 0.5) / (evidence[f"{side}_uses"] + 1)
+
+
 def _candidate(paths: list[Row]) -> Candidate:
     best = paths[0]
     evidence = {
@@ -47,7 +52,7 @@ def _candidate(paths: list[Row]) -> Candidate:
         "backward": sum(path["backward"] for path in paths),
         **{name: best[name] for name in ("source_links", "source_uses", "target_links", "target_uses")},
     }
-    link_rate = (best["source_links"] + 0.5) / (best["source_uses"] + 1)
-    trust = link_rate / (link_rate + LOOSE_LINK_RATE)
+    rate = link_rate(evidence, "source")
+    trust = rate / (rate + LOOSE_LINK_RATE)
     score = trust * math.sqrt(min(evidence["forward"], 1) * min(evidence["backward"], 1))
     return Candidate(best["target"], best["spelling"], score, best["article"], evidence, paths)

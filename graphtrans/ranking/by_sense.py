@@ -15,7 +15,7 @@ from graphtrans.methods.candidates import Candidate, Pair, best_first
 from graphtrans.methods.links import has_links
 from graphtrans.ranking.answers import answer, resolve_method
 from graphtrans.ranking.context import sense_probabilities
-from graphtrans.ranking.verdicts import overrule, verdicts_of
+from graphtrans.ranking.verdicts import overrule, rejected_of, verdicts_of
 from graphtrans_loaders.errors import UsageError
 
 _METHODS = ("auto", "paths", "map")
@@ -113,7 +113,7 @@ class SenseTranslator:
                 guess = replace(candidate, score=weight * candidate.score)
                 known = found.get(guess.target, guess)
                 found[guess.target] = replace(known, score=max(known.score, guess.score))
-        rejected = {target for target, verdict in self.verdicts.get(word, {}).items() if not verdict.accepted}
+        rejected = rejected_of(self.verdicts, word)
         return best_first(replace(c, sense=sense.name) for c in found.values() if c.target not in rejected)
 
     def _divided(self, word: str, sense: Sense, own: list[Sense]) -> dict[str, Candidate]:

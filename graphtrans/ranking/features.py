@@ -7,6 +7,8 @@ from rapidfuzz.distance import Indel, JaroWinkler, Prefix
 from graphtrans.embeddings.arrays import Floats
 from graphtrans.embeddings.space import compare
 from graphtrans.methods.candidates import Candidate, Proposals
+from graphtrans.methods.groups import ranks
+from graphtrans.methods.paths import link_rate
 from graphtrans.ranking.endings import ENDINGS
 from graphtrans.ranking.pool import Pool, proposed
 from graphtrans.ranking.signals import Signals
@@ -92,8 +94,7 @@ def _paths(proposals: Proposals, pool: Pool) -> Columns:
 
 
 def _link_rate(candidate: Candidate, side: str) -> float:
-    """How often the word is linked when it is used."""
-    return min(1.0, (candidate.evidence[f"{side}_links"] + 0.5) / (candidate.evidence[f"{side}_uses"] + 1))
+    return min(1.0, link_rate(candidate.evidence, side))
 
 
 def _space(name: str, signals: Signals, pool: Pool) -> Columns:
@@ -108,19 +109,11 @@ def _space(name: str, signals: Signals, pool: Pool) -> Columns:
         f"{name}_cosine": own.cosine,
         f"{name}_csls": own.csls,
         f"{name}_back": own.csls - own.target_best,
-        f"{name}_place": _places(pool, own.csls),
+        f"{name}_place": np.where(np.isnan(own.csls), np.nan, ranks(pool.source_at, own.csls)),
         f"{name}_by_lemma": by_lemma - pool.best_of_word(by_lemma),
         f"{name}_any_form": pool.best_of_lemma(own.csls),
         f"{name}_within_lemma": own.csls - pool.best_of_lemma(own.csls),
     }
-
-
-def _places(pool: Pool, values: Floats) -> Floats:
-    """0 for each word's highest value, 1 for the next, and so on."""
-    places = np.empty(len(pool), np.float32)
-    first_rows = np.searchsorted(pool.source_at, pool.source_at)
-    places[np.lexsort((-values, pool.source_at))] = np.arange(len(pool)) - first_rows
-    return np.where(np.isnan(values), np.nan, places)
 
 
 def _spelling(pool: Pool) -> Columns:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from graphtrans.embeddings.arrays import Floats, Ints
 from graphtrans.embeddings.space import Placed
 from graphtrans.methods.candidates import Candidate, Proposals
+from graphtrans.methods.groups import maxima, numbered
 from graphtrans.methods.spelling import most_alike
 from graphtrans.ranking.lexicon import Words
 from graphtrans.ranking.signals import Signals
@@ -41,20 +43,16 @@ class Pool:
         return len(self.source_at)
 
     def best_of_word(self, values: Floats) -> Floats:
-        return _best_of(self.source_at, values)
+        return maxima(self.source_at, values).astype(values.dtype)[self.source_at]
 
     def best_of_lemma(self, values: Floats) -> Floats:
         """The best among the word's candidates that share this one's lemma."""
-        numbers: dict[str, int] = {}
-        family = np.array([numbers.setdefault(lemma, len(numbers)) for lemma in self.targets.lemmas])
-        groups = self.source_at * len(numbers) + family[self.target_at]
-        return _best_of(np.unique(groups, return_inverse=True)[1], values)
+        return maxima(self._families, values).astype(values.dtype)[self._families]
 
-
-def _best_of(groups: Ints, values: Floats) -> Floats:
-    best = np.full(groups.max() + 1, np.nan, values.dtype)
-    np.fmax.at(best, groups, values)
-    return best[groups]
+    @cached_property
+    def _families(self) -> Ints:
+        lemmas, family = numbered(self.targets.lemmas)
+        return np.unique(self.source_at * len(lemmas) + family[self.target_at], return_inverse=True)[1]
 
 
 def pool_candidates(signals: Signals) -> Pool:
@@ -73,12 +71,9 @@ def pool_candidates(signals: Signals) -> Pool:
         distinct = dict.fromkeys(targets)
         rows.append(dict(zip(distinct, range(size, size + len(distinct)), strict=True)))
         size += len(distinct)
-    numbers: dict[str, int] = {}
-    target_at = np.array(
-        [numbers.setdefault(target, len(numbers)) for own in rows for target in own], np.int64
-    )
+    texts, target_at = numbered(target for own in rows for target in own)
     source_at = np.repeat(np.arange(len(rows)), [len(own) for own in rows])
-    return Pool(sources, signals.target.describe(list(numbers)), source_at, target_at, rows, placed)
+    return Pool(sources, signals.target.describe(texts), source_at, target_at, rows, placed)
 
 
 def proposed(proposals: Proposals | None, word: str) -> list[Candidate]:

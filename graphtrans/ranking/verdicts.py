@@ -13,6 +13,10 @@ def verdicts_of(pair: Pair) -> Verdicts:
     return {word: own for word, own in verdicts.items() if word not in pair.hidden}
 
 
+def rejected_of(verdicts: Verdicts, word: str) -> set[str]:
+    return {target for target, verdict in verdicts.get(word, {}).items() if not verdict.accepted}
+
+
 def overrule(pair: Pair, words: Sequence[str], proposals: Proposals) -> Proposals:
     """Rejected pairs go. Accepted ones come first, proposed or not, with score 1 and `verdict` as evidence."""
     verdicts = verdicts_of(pair)

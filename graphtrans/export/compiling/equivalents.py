@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from graphtrans.export.compiling.lexicon import Lexicon
 from graphtrans.export.compiling.pooling import MIN_SENSE_LINKS, is_listed
 from graphtrans.export.dictionary import Equivalent, Evidence, Status
+from graphtrans.graph.titles import BRACKETED
 from graphtrans.methods.candidates import Candidate
 from graphtrans_loaders.terms import normalise, text_of
 
@@ -75,7 +76,7 @@ class Chooser:
 
 
 def article_name(title: str, lang: str) -> str:
-    return normalise(re.sub(r"(.) \([^()]*\)$", r"\1", title), lang)
+    return normalise(re.sub(BRACKETED, r"\1", title), lang)
 
 
 def _names(lexicon: Lexicon, word: str, title: str) -> bool:
