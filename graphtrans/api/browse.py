@@ -56,17 +56,21 @@ def _query(handle: Handle, word: str | None, source: str | None, target: str | N
     """A term's link paths, or its dictionary entries if it has none."""
     import polars as pl
 
-    terms = scan_table(handle.snapshot, "Term")
+    from graphtrans.graph.vocabulary import scan_terms
+
+    terms = scan_terms(handle.snapshot)
     into = handle.language(target) if target else ""
     terms = terms.filter(pl.col("lang") == handle.language(source) if source else pl.col("lang") != into)
     if word is not None:
-        languages = terms.select("lang").unique().collect().to_series()
+        languages = terms.select("lang").unique().collect(engine="streaming").to_series()
         terms = terms.filter(pl.col("id").is_in([term_id(word, lang) for lang in languages]))
-    found = terms.top_k(1, by=["links", "id"], reverse=[False, True]).select("id").collect()
+    found = terms.top_k(1, by=["links", "id"], reverse=[False, True]).select("id").collect(engine="streaming")
     if found.is_empty():
         what = "terms" if word is None else f"term {word!r}"
         raise GraphtransError(
             f"The graph has no {what}{f' in {source}' if source else ''}. `graphtrans info` shows what is loaded."
         )
-    anchors = scan_table(handle.snapshot, "ANCHOR").filter(start=found.item()).head(1).collect()
+    anchors = (
+        scan_table(handle.snapshot, "ANCHOR").filter(start=found.item()).head(1).collect(engine="streaming")
+    )
     return query_with("paths" if len(anchors) else "dictionary-entries", word=found.item(), target=into)

@@ -54,9 +54,10 @@ def run_method(pair: Pair, gold: Gold, method: str) -> Run:
     if used != "auto":
         return Run(used, answer(replace(pair, top=depth), words, method), has_probabilities=used == "pivot")
     proposals: Proposals = {}
+    pair = replace(pair, top=_ALL_CANDIDATES, words_in_all=len(words))
     batches = max(1, len(words) // _WORDS_A_BATCH)
     for at in range(batches):
-        for word, found in answer(replace(pair, top=_ALL_CANDIDATES), words[at::batches], method).items():
+        for word, found in answer(pair, words[at::batches], method).items():
             # The evidence of every candidate of every word would take gigabytes.
             proposals[word] = [
                 c if place < depth or c.target in gold[word] else replace(c, evidence={})

@@ -74,8 +74,8 @@ def score_sample(pair: Pair, rows: Sequence[SampleRow]) -> Findings:
 
 
 def _random_words(pair: Pair, size: int, seed: int | None) -> dict[str, str]:
-    words, chance = words_by_frequency(pair, MIN_USES), random.Random(seed)
-    if not words:
+    words, chance = words_by_frequency(pair, min_uses=MIN_USES), random.Random(seed)
+    if words.is_empty():
         raise GraphtransError(
             f"The workspace has no text in {pair.source} to take words from. Load its wiki, or run "
             f"`graphtrans embed {pair.source} --corpus FILE`."
@@ -87,5 +87,6 @@ def _random_words(pair: Pair, size: int, seed: int | None) -> dict[str, str]:
             pair.reporter.note(
                 f"The band “{band}” has only {len(own):,} words that are used {MIN_USES} times or more."
             )
-        chosen |= dict.fromkeys(sorted(chance.sample(own, min(size, len(own)))), band)
+        places = chance.sample(range(len(own)), min(size, len(own)))
+        chosen |= dict.fromkeys(sorted(own[place] for place in places), band)
     return chosen

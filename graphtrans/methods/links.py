@@ -8,7 +8,8 @@ from graphtrans.methods.candidates import Candidate, Pair, Proposals
 from graphtrans_loaders.terms import text_of
 
 _FEW_WORDS = 8000
-"""For more words than this, one query for the whole language is quicker than one for each."""
+_ARTICLES_A_WORD = 60
+"""One query for the whole language pays only for more than a few words, and for one in so many articles."""
 
 
 def has_links(pair: Pair) -> bool:
@@ -27,7 +28,7 @@ def chosen_paths(pair: Pair, words: Sequence[str]) -> dict[str, Row]:
     # The thesis's vocabulary kept English words from 20 uses and Dutch ones from 10.
     min_uses = (20 if pair.target == "en" else 10) if thesis else 0
     parameters = {"target": pair.target, "prose": thesis, "min_uses": min_uses}
-    if len(words) <= _FEW_WORDS:
+    if len(words) <= _FEW_WORDS or len(words) * _ARTICLES_A_WORD < _articles(pair):
         rows = pair.graph.rows("links", pair.ids(words), **parameters)
     else:
         everything = pair.snapshot.cached(
@@ -36,6 +37,10 @@ def chosen_paths(pair: Pair, words: Sequence[str]) -> dict[str, Row]:
         )
         rows = everything.filter(everything["source"].is_in(pair.ids(words))).to_dicts()
     return {text_of(row["source"]): row for row in reversed(rows)}
+
+
+def _articles(pair: Pair) -> int:
+    return int(pair.snapshot.meta(WIKIS)["counts"][pair.source]["articles"])
 
 
 def _candidate(row: Row) -> Candidate:

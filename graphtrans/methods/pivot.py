@@ -9,10 +9,11 @@ import numpy as np
 from graphtrans.graph.protocol import Row
 from graphtrans.methods.candidates import Candidate, Pair, Proposals, best_first
 from graphtrans.methods.groups import Array, best_of_others, maxima, numbered, ranks, rounded, sums
-from graphtrans.methods.routes import Columns, follow_routes, follow_routes_back, has_pivots
+from graphtrans.methods.routes import Columns, first_legs, follow_routes, follow_routes_back, has_pivots
 
 FEW_WORDS = 150
-"""For more words than this, one query for the whole language is quicker than one for each word and rival."""
+LEGS_A_WORD = 800
+"""One query for the whole language pays only for more than a few words, and for one in so many first legs."""
 RIVALS_SOUGHT = 8
 """For how many of a word's best targets we ask what other sources lead there."""
 TWO_PIVOT_WEIGHT = 0.5
@@ -128,7 +129,7 @@ class Triangles:
 
 def find_triangles(pair: Pair, words: Sequence[str] | None = None) -> Triangles:
     """The pairs of these words, or of all. Other words' pairs come too, as rivals for the same targets."""
-    if words is None or len(words) > FEW_WORDS:
+    if words is None or _is_large_job(pair, len(words)):
         key = ("triangles", pair.source, pair.target, pair.via)
         return pair.snapshot.cached(key, lambda: Triangles(follow_routes(pair, None)))
     found = follow_routes(pair, words, apart=True)
@@ -140,6 +141,10 @@ def find_triangles(pair: Pair, words: Sequence[str] | None = None) -> Triangles:
             name: np.concatenate([old, columns[name][is_rival]]) for name, old in found[query].items()
         }
     return Triangles(found, looked_back=best)
+
+
+def _is_large_job(pair: Pair, words: int) -> bool:
+    return words > FEW_WORDS and max(words, pair.words_in_all) * LEGS_A_WORD > first_legs(pair, pair.source)
 
 
 def propose(pair: Pair, words: Sequence[str]) -> Proposals:

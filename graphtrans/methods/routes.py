@@ -44,6 +44,14 @@ def has_pivots(pair: Pair) -> bool:
     return any(pivot_languages(pair).values())
 
 
+def first_legs(pair: Pair, lang: str) -> int:
+    """How many pairs join the source or the target language to the pivot languages."""
+    pivots, snapshot = set().union(*pivot_languages(pair).values()), pair.snapshot
+    joined = {" ".join(sorted([lang, pivot])) for pivot in pivots}
+    parts = filter(snapshot.is_fresh, (DICTIONARIES, LINK_TRANSLATIONS))
+    return sum(snapshot.meta(part)["pairs"].get(languages, 0) for part in parts for languages in joined)
+
+
 def require_pivots(pair: Pair) -> None:
     if has_pivots(pair):
         return

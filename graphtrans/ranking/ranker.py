@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -54,11 +55,12 @@ def propose(pair: Pair, words: Sequence[str]) -> Proposals:
         return _rank(pair, gather(pair, words)) if words else {}
     from threadpoolctl import threadpool_limits
 
+    pair = replace(pair, words_in_all=max(pair.words_in_all, len(words)))
     batches = [words[start : start + WORDS_A_BATCH] for start in range(0, len(words), WORDS_A_BATCH)]
     with threadpool_limits(max(1, (os.cpu_count() or 1) // 2)), ThreadPoolExecutor(2) as threads:
-        # The first is ranked alone, so that what is loaded on first use is loaded once.
-        proposals = _rank(pair, gather(pair, batches[0]))
-        for ranked in [threads.submit(_rank, pair, gather(pair, batch)) for batch in batches[1:]]:
+        _rank(pair, gather(pair, words[:1]))  # so that what is loaded on first use is loaded once
+        proposals: Proposals = {}
+        for ranked in [threads.submit(_rank, pair, gather(pair, batch)) for batch in batches]:
             proposals |= ranked.result()
     return proposals
 

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -55,7 +55,7 @@ def refit(pair: Pair, right: Labels, wrong: Labels, random_seed: int) -> tuple[M
 def _examples(pair: Pair, right: Labels, wrong: Labels, random_seed: int) -> Examples:
     words = sorted({*right, *wrong})
     words = random.Random(random_seed).sample(words, min(len(words), MAX_WORDS))
-    batches = []
+    pair, batches = replace(pair, words_in_all=len(words)), []
     with pair.reporter.task("Gathering evidence", len(words)) as advance:
         for start in range(0, len(words), WORDS_A_BATCH):
             batches.append(make_examples(gather(pair, words[start : start + WORDS_A_BATCH]), right, wrong))

@@ -7,6 +7,7 @@ from graphtrans_loaders.terms import normalise
 
 if TYPE_CHECKING:
     from simplemma import Lemmatizer
+    from simplemma.strategies import DictionaryLookupStrategy
     from simplemma.strategies.dictionaries import DictionaryFactory
 
 _SIMPLEMMA_CODES = {"no": "nb", "sr": "hbs", "hr": "hbs", "bs": "hbs", "sh": "hbs", "simple": "en"}
@@ -29,6 +30,13 @@ def _lemmatizer() -> "Lemmatizer":
     return Lemmatizer(cache_max_size=0, lemmatization_strategy=strategy)
 
 
+@cache
+def _look_up() -> "DictionaryLookupStrategy":
+    from simplemma.strategies import DictionaryLookupStrategy
+
+    return DictionaryLookupStrategy(_word_lists())
+
+
 @lru_cache(maxsize=2**16)
 def lemma(term: str, lang: str) -> str:
     """The lemma of a normalised word; a phrase, or a word of a language without rules, is its own."""
@@ -42,10 +50,8 @@ def lemma(term: str, lang: str) -> str:
 
 def listed_lemma(word: str, lang: str) -> str | None:
     """The lemma in the lemmatiser's own word list, with its capitals; None if that lacks the word."""
-    from simplemma.strategies import DictionaryLookupStrategy
-
     code = _code(lang)
-    return DictionaryLookupStrategy(_word_lists()).get_lemma(word, code) if word and code else None
+    return _look_up().get_lemma(word, code) if word and code else None
 
 
 @cache

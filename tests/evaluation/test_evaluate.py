@@ -208,7 +208,7 @@ def test_gaps_are_ranked_by_the_uses_that_they_would_unlock(tmp_path):
 def test_links_gives_many_words_the_answers_that_it_gives_few(demo):
     with graphtrans.open(demo) as workspace:
         pair = workspace.pair("nl", "en")
-        words = words_by_frequency(pair)
+        words = words_by_frequency(pair).to_list()
         few, many = (chosen_paths(pair, [*words, *(f"x{n}" for n in range(more))]) for more in (0, 10_000))
     assert len(few) > 100
     assert many == few

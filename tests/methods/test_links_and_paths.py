@@ -138,7 +138,7 @@ def test_the_table_groups_by_article_and_explains_silence(workspace, cli, monkey
     )
     assert done.out.count("Slaap (rust)") == 1
     assert done.out.index("sleeping") < done.out.index("Slaap (anatomie)")
-    assert "it is never linked; did you mean slaap?" in done.out
+    assert "the workspace has no such word in nl; did you mean slaap?" in done.out
     assert "its article Sloot has no interwiki link to en" in done.out
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, islice
 
@@ -15,7 +15,7 @@ from graphtrans.export.compiling.pooling import pooled, voters
 from graphtrans.export.dictionary import Entry
 from graphtrans.methods.candidates import Candidate, Pair, Proposals
 from graphtrans.ranking.ranker import propose
-from graphtrans.ranking.verdicts import overrule, verdicts_of
+from graphtrans.ranking.verdicts import overrule, rejected_of, verdicts_of
 from graphtrans.workspace.verdicts import Verdicts
 from graphtrans_loaders.lemmas import listed_lemma
 
@@ -52,11 +52,13 @@ class Compiler:
 
     def entries(self, headwords: Iterable[Headword], most: int | None = None) -> Iterator[Entry]:
         """An entry for each of the first `most` headwords that are wanted; it may have no translations."""
-        wanted = [headword for headword in headwords if self._may_be_wanted(headword.word)]
-        waiting, left = iter(wanted), min(most or len(wanted), len(wanted))
+        wanted = (headword for headword in headwords if self._may_be_wanted(headword.word))
+        first = list(islice(wanted, most))
+        waiting, left = chain(first, wanted), len(first)
+        pair = replace(self.pair, words_in_all=left)
         with self.pair.reporter.task("Translating", left) as advance:
             while batch := list(islice(waiting, min(left, _HEADWORDS_A_BATCH))):
-                found = self._candidates(batch)
+                found = self._candidates(pair, batch)
                 batch = [
                     headword for headword in batch if self._is_wanted(headword.word, found[headword.word])
                 ]
@@ -66,9 +68,9 @@ class Compiler:
                 left -= len(done)
                 advance(len(done))
 
-    def _candidates(self, batch: list[Headword]) -> Proposals:
+    def _candidates(self, pair: Pair, batch: list[Headword]) -> Proposals:
         weights = {headword.word: voters(headword, self.sources) for headword in batch}
-        proposals = propose(self.pair, list(dict.fromkeys(chain(*weights.values()))))
+        proposals = propose(pair, list(dict.fromkeys(chain(*weights.values()))))
         proposals = {form: self._unrejected(form, own) for form, own in proposals.items()}
         found = {}
         for word, own in weights.items():
@@ -81,7 +83,7 @@ class Compiler:
 
     def _unrejected(self, word: str, candidates: list[Candidate]) -> list[Candidate]:
         """Who rejects cat does not want cats in its place."""
-        rejected = {target for target, verdict in self.verdicts.get(word, {}).items() if not verdict.accepted}
+        rejected = rejected_of(self.verdicts, word)
         if not rejected:
             return candidates
         return [c for c in candidates if not rejected & {c.target, self.targets.headword(c.target)}]

@@ -7,8 +7,8 @@ from graphtrans.export.compiling.equivalents import article_name
 from graphtrans.export.compiling.usage import read_redirects
 from graphtrans.export.credits import sources_of
 from graphtrans.export.dictionary import Dictionary, Entry
+from graphtrans.methods import direct
 from graphtrans.methods.candidates import Pair
-from graphtrans.methods.direct import direct_pairs
 from graphtrans.ranking.answers import has_own_ranker
 from graphtrans.ranking.precision import kept_at
 from graphtrans_loaders.terms import normalise
@@ -27,8 +27,9 @@ def finish(pair: Pair, entries: Iterable[Entry], precision: float | None, new: b
 
 
 def _without_listed(pair: Pair, entries: list[Entry]) -> list[Entry]:
-    listed = set(direct_pairs(pair))
-    if not listed:
+    found = direct.propose(pair, list({normalise(entry.headword, pair.source) for entry in entries}))
+    listed = {(word, candidate.target) for word, own in found.items() for candidate in own}
+    if not direct.has_direct(pair):
         pair.reporter.note(f"No {pair.source}-{pair.target} dictionary is loaded, so every pair is new.")
 
     def unlisted(entry: Entry) -> Entry:

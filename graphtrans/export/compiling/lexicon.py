@@ -23,6 +23,7 @@ class Lexicon:
         self.lang = lang
         self.words = read_usage(snapshot, lang, most)
         self._headwords: dict[str, str] = {}
+        self._capitalised: dict[str, bool] = {}
 
     def __getitem__(self, word: str) -> Usage:
         return self.words.get(word, _UNSEEN)
@@ -44,9 +45,7 @@ class Lexicon:
             self._headwords[word] = word
             base = self._base(word)
             # Lemmatisers go in steps: différentes, différents, différent.
-            self._headwords[word] = (
-                self.headword(base) if self._base(base) != base and self._is_near(base) else base
-            )
+            self._headwords[word] = self.headword(base) if base != word and self._is_near(base) else base
         return self._headwords[word]
 
     def spelling(self, word: str) -> str:
@@ -59,6 +58,11 @@ class Lexicon:
 
     def is_capitalised(self, word: str) -> bool:
         """Whether running text writes it with a capital."""
+        if word not in self._capitalised:
+            self._capitalised[word] = self._has_capital(word)
+        return self._capitalised[word]
+
+    def _has_capital(self, word: str) -> bool:
         usage = self[word]
         if usage.listed:
             return usage.listed != usage.listed.lower()
@@ -106,9 +110,10 @@ class Lexicon:
         if usage.listed:
             return word
         if " " in word:
-            return usage.article if self._lemmas(usage.article) == self._lemmas(word) else word
+            is_form = usage.article not in ("", word) and self._lemmas(usage.article) == self._lemmas(word)
+            return usage.article if is_form else word
         is_capitalised = self.is_capitalised(word)
-        if not is_capitalised and usage.article and re.fullmatch(re.escape(usage.article) + "[sx]", word):
+        if not is_capitalised and usage.article and word in (f"{usage.article}s", f"{usage.article}x"):
             return usage.article  # taxes is taxe rather than taxer
         base = lemma(self.spelling(word) if is_capitalised else word, self.lang)
         if base == word or self[base].listed:

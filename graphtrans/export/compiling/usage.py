@@ -6,8 +6,9 @@ import polars as pl
 
 from graphtrans.embeddings.vectors import has_vectors, open_vectors
 from graphtrans.graph.dictionaries import DICTIONARIES
-from graphtrans.graph.tables import WIKIS, scan_table
+from graphtrans.graph.tables import WIKIS
 from graphtrans.graph.titles import name_of
+from graphtrans.graph.vocabulary import commonest_terms, scan_part
 from graphtrans.workspace.snapshot import Snapshot
 from graphtrans_loaders.terms import normalise_column
 
@@ -37,16 +38,17 @@ class Usage(NamedTuple):
 
 def read_usage(snapshot: Snapshot, lang: str, most: int | None) -> dict[str, Usage]:
     """The words that are used a few times or are in a dictionary, commonest first."""
-    terms = _table(snapshot, "Term", WIKIS).filter(pl.col("lang") == lang, pl.col("uses") >= MIN_USES)
-    words = terms.select("text", "uses")
+    words = commonest_terms(snapshot, lang, most, MIN_USES).lazy()
     for other in (_embedded(snapshot, lang), _listed(snapshot, lang)):
         words = words.join(other, on="text", how="full", coalesce=True)
     words = words.with_columns(uses=pl.max_horizontal("uses", "count").fill_null(0))
-    words = words.sort(-pl.col("uses"), "row", -pl.col("entries"), "text", nulls_last=True).head(
-        most or 2**31
+    words = words.sort(-pl.col("uses"), "row", -pl.col("entries"), "text", nulls_last=True)
+    words = words.head(most or 2**31).collect().lazy()
+    anchors = scan_part(snapshot, "ANCHOR", WIKIS).filter(_of(lang), pl.col("prose_count") > 0)
+    own = anchors.select("end", "spelling", "prose_count", text=_text(lang)).join(
+        words, on="text", how="semi"
     )
-    anchors = _table(snapshot, "ANCHOR", WIKIS).filter(_of(lang), pl.col("prose_count") > 0)
-    for other in (_linked(anchors, lang), _inside(anchors, lang)):
+    for other in (_linked(_streamed(own), lang), _streamed(_inside(anchors, lang))):
         words = words.join(other, on="text", how="left", maintain_order="left")
     words = words.with_columns(spelling=pl.coalesce("spelling", "embedded"))
     columns = [pl.col(name).fill_null(default) for name, default in Usage._field_defaults.items()]
@@ -61,13 +63,13 @@ def read_redirects(snapshot: Snapshot, lang: str, articles: set[str]) -> dict[st
     redirects = pl.scan_parquet(path, glob=False).filter(
         ~pl.col("to_section"), pl.col("final").is_in(articles)
     )
-    return dict(
-        redirects.group_by("final").agg(name_of(pl.col("title")).unique().sort()).collect().iter_rows()
-    )
+    names = _streamed(redirects).group_by("final").agg(name_of(pl.col("title")).unique().sort())
+    return dict(names.collect().iter_rows())
 
 
-def _table(snapshot: Snapshot, table: str, part: str) -> pl.LazyFrame:
-    return scan_table(snapshot, table, [part] if part in snapshot else [])
+def _streamed(rows: pl.LazyFrame) -> pl.LazyFrame:
+    """Worked out now, without ever holding all of a wiki's anchors."""
+    return rows.collect(engine="streaming").lazy()
 
 
 def _of(lang: str, column: str = "start") -> pl.Expr:
@@ -92,7 +94,7 @@ def _embedded(snapshot: Snapshot, lang: str) -> pl.LazyFrame:
 def _listed(snapshot: Snapshot, lang: str) -> pl.LazyFrame:
     tags = pl.col("target_pos")
     return (
-        _table(snapshot, "TRANSLATES", DICTIONARIES)
+        scan_part(snapshot, "TRANSLATES", DICTIONARIES)
         .filter(pl.col("lang") == lang)
         .group_by(text=_text(lang, "end"))
         .agg(
@@ -109,7 +111,7 @@ def _linked(anchors: pl.LazyFrame, lang: str) -> pl.LazyFrame:
     return (
         anchors.sort("prose_count", "end", descending=True)
         .with_columns(capitalised=links * _has_capital())
-        .group_by(text=_text(lang))
+        .group_by("text")
         .agg(pl.sum("capitalised"), pl.first("spelling", "end"), links=links.sum(), named=named)
         .with_columns(
             pl.col("named").list.join("|"), article=normalise_column(name_of(_text(lang, "end")), lang)
