@@ -1,5 +1,7 @@
 """The evidence for each pooled candidate, as columns. A name's first word is the signal that it belongs to."""
 
+from collections.abc import Collection
+
 import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Indel, JaroWinkler, Prefix
@@ -8,8 +10,9 @@ from graphtrans.embeddings.arrays import Floats
 from graphtrans.embeddings.space import compare
 from graphtrans.methods.candidates import Candidate, Proposals
 from graphtrans.methods.groups import ranks
-from graphtrans.methods.paths import link_rate
+from graphtrans.methods.paths import LEMMA_DISCOUNT, link_rate
 from graphtrans.ranking.endings import ENDINGS
+from graphtrans.ranking.model import logit
 from graphtrans.ranking.pool import Pool, proposed
 from graphtrans.ranking.signals import Signals
 
@@ -17,6 +20,9 @@ Columns = dict[str, Floats]
 
 DIRECT_ENTRY = 0.9
 """A dictionary's own entry is taken to be right at least this often."""
+
+DICTIONARIES_LOG_ODDS = "dictionaries_log_odds"
+"""Where there is no other signal, `train` starts from this feature."""
 
 _COMPARED = ("paths_score", "paths_any_form", "dictionaries_any_form", "map_csls", "map_any_form", "encoder_csls",
              "encoder_any_form", "spelling_sounds", "inflection_inflection")  # fmt: skip
@@ -31,11 +37,22 @@ def features(signals: Signals, pool: Pool) -> Columns:
         columns |= _dictionaries(signals, pool)
     for name in signals.spaces:
         columns |= _space(name, signals, pool)
+    if only_dictionaries(columns) and "dictionaries_score" in columns:
+        columns[DICTIONARIES_LOG_ODDS] = logit(by_dictionaries(columns).clip(1e-3, 1 - 1e-3))
     if signals.map_accuracy is not None:
         columns["map_accuracy"] = np.full(len(pool), signals.map_accuracy)
     for name in filter(columns.__contains__, _COMPARED):
         columns[f"{name}_gap"] = columns[name] - pool.best_of_word(columns[name])
     return {name: values.astype(np.float32, copy=False) for name, values in columns.items()}
+
+
+def only_dictionaries(names: Collection[str]) -> bool:
+    return not any(name.startswith(("paths_", "map_", "encoder_")) for name in names)
+
+
+def by_dictionaries(columns: Columns) -> Floats:
+    """Each pair's probability by its entries and triangles alone."""
+    return np.maximum(columns["dictionaries_score"], LEMMA_DISCOUNT * columns["dictionaries_by_lemma"])
 
 
 def _located(proposals: Proposals, forms: list[str], pool: Pool) -> tuple[list[int], list[Candidate]]:

@@ -26,11 +26,20 @@ def sigmoid(log_odds: Floats) -> Floats:
     return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2))
 
 
+def logit(probability: Floats) -> Floats:
+    """The inverse of `sigmoid`, and finite."""
+    clipped = np.clip(np.asarray(probability, float), 1e-9, 1 - 1e-9)
+    return np.asarray(np.log(clipped / (1 - clipped)))
+
+
 @dataclass(frozen=True)
 class Model:
     trees: list[Tree]
     about: dict[str, Any] = field(default_factory=dict)
-    """Whatever else belongs to the model, such as what it was fitted on."""
+    """Whatever else belongs to the model, such as what it was fitted on.
+
+    Its `start`, if it has one, names a feature with the log odds that the trees add to.
+    """
 
     def probability(self, features: Features) -> Floats:
         return sigmoid(self.log_odds(features))
@@ -56,11 +65,13 @@ class Model:
                 result[chunk + start : chunk + start + high.shape[1]] = leaves.take(starts + first_left).sum(
                     axis=0
                 )
-        return result
+        return result + features[self.about["start"]] if "start" in self.about else result
 
     def contributions(self, row: Mapping[str, float]) -> dict[str, float]:
         """What each feature added to one row's log odds, on its way down the trees. With `base` they sum to it."""
         added: dict[str, float] = defaultdict(float)
+        if start := self.about.get("start"):
+            added[start] = row[start]
         for tree in self.trees:
             added["base"] += _mean(tree)
             while isinstance(tree, list):
@@ -134,9 +145,8 @@ def fit_model(
         "verbosity": -1,
     }
     fitted = lightgbm.train(parameters | settings, data, trees).dump_model()["tree_info"]
-    return Model(
-        [*(start.trees if start else []), *(_convert(tree["tree_structure"], names) for tree in fitted)]
-    )
+    added = [_convert(tree["tree_structure"], names) for tree in fitted]
+    return Model([*start.trees, *added], start.about) if start else Model(added)
 
 
 def _convert(node: dict[str, Any], names: list[str]) -> Tree:

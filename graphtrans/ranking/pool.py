@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from rapidfuzz.distance import Indel
 
 from graphtrans.embeddings.arrays import Floats, Ints
 from graphtrans.embeddings.space import Placed
@@ -13,6 +14,7 @@ from graphtrans.methods.groups import maxima, numbered
 from graphtrans.methods.spelling import most_alike
 from graphtrans.ranking.lexicon import Words
 from graphtrans.ranking.signals import Signals
+from graphtrans_loaders.lemmas import listed_lemma
 
 COMMON_WORDS = 25_000
 NEAREST = {"map": 24, "encoder": 12}
@@ -24,6 +26,8 @@ OTHER_FORMS = 5
 """Of each signal's first few candidates, since the right lemma often comes in the wrong form."""
 
 LEAST_LIKENESS = 0.6
+STRANGERS_LIKENESS = 0.85
+"""Any string sounds a little like some word. One that nothing knows as a word must nearly have its letters."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +65,11 @@ def pool_candidates(signals: Signals) -> Pool:
         name: (space.source.place(signals.words), space.source.place(signals.lemmas))
         for name, space in signals.spaces.items()
     }
-    lists = [*_from_graph(signals), *_from_spaces(signals, placed), *_from_spelling(signals, sources)]
+    lists = [*_from_graph(signals), *_from_spaces(signals, placed)]
+    is_known = [
+        any(found) or _is_word(signals, word) for word, *found in zip(signals.words, *lists, strict=True)
+    ]
+    lists += _from_spelling(signals, sources, is_known)
     rows: list[dict[str, int]] = []
     size = 0
     for found in zip(*lists, strict=True):
@@ -98,10 +106,22 @@ def _from_spaces(signals: Signals, placed: dict[str, tuple[Placed, Placed]]) -> 
             yield [[vocabulary[row] for row in rows if row >= 0] for rows in found.tolist()]
 
 
-def _from_spelling(signals: Signals, sources: Words) -> Iterable[list[list[str]]]:
+def _is_word(signals: Signals, word: str) -> bool:
+    vectors = signals.source.vectors
+    return bool(vectors and word in vectors) or listed_lemma(word, signals.lang) is not None
+
+
+def _from_spelling(signals: Signals, sources: Words, is_known: list[bool]) -> Iterable[list[list[str]]]:
     if not (vectors := signals.target.vectors):
         return
     heard = signals.target.sounds
     found = most_alike(sources.spellings["sounds"], heard, BY_SPELLING, LEAST_LIKENESS)
-    yield [[vectors.words[row] for row in rows if row >= 0] for rows in found.tolist()]
+    yield [
+        [vectors.words[row] for row in rows if row >= 0 and (known or _is_close(letters, vectors.ascii[row]))]
+        for rows, known, letters in zip(found.tolist(), is_known, sources.spellings["letters"], strict=True)
+    ]
     yield [[word] if word in vectors else [] for word in signals.words]
+
+
+def _is_close(letters: str, other: str) -> bool:
+    return Indel.normalized_similarity(letters, other) >= STRANGERS_LIKENESS

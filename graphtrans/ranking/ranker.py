@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
@@ -12,11 +12,10 @@ import numpy as np
 
 from graphtrans.embeddings.arrays import Floats, Ints
 from graphtrans.methods.candidates import Candidate, Pair, Proposals, best_first
-from graphtrans.methods.paths import LEMMA_DISCOUNT
 from graphtrans.ranking.answers import has_own_ranker
 from graphtrans.ranking.calibration import terms
-from graphtrans.ranking.features import DIRECT_ENTRY, Columns, features
-from graphtrans.ranking.model import Model, read_model, sigmoid
+from graphtrans.ranking.features import DIRECT_ENTRY, Columns, by_dictionaries, features, only_dictionaries
+from graphtrans.ranking.model import Model, logit, read_model, sigmoid
 from graphtrans.ranking.pool import Pool, pool_candidates, proposed
 from graphtrans.ranking.signals import Signals, gather
 from graphtrans.workspace.parts import ranker_part
@@ -73,18 +72,14 @@ def _rank(pair: Pair, signals: Signals) -> Proposals:
     return _best(signals, pool, columns, _probabilities(pair, columns, pool), pair.top)
 
 
-def only_dictionaries(names: Collection[str]) -> bool:
-    return not any(name.startswith(("paths_", "map_", "encoder_")) for name in names)
-
-
 def _probabilities(pair: Pair, columns: Columns, pool: Pool) -> Floats:
     """Without links to weigh against them, the triangles' own probabilities stand: they have seen the map."""
-    scores: Floats = np.zeros(len(pool))
-    if not only_dictionaries(columns):
-        scores = probabilities(open_model(pair), columns, pool.source_at)
-    if "dictionaries_score" in columns and "paths_score" not in columns:
-        by_lemma = LEMMA_DISCOUNT * columns["dictionaries_by_lemma"]
-        scores = np.maximum(scores, np.maximum(columns["dictionaries_score"], by_lemma))
+    model = open_model(pair)
+    if only_dictionaries(columns) and model is default_model():
+        return by_dictionaries(columns) if "dictionaries_score" in columns else np.zeros(len(pool))
+    scores = probabilities(model, columns, pool.source_at)
+    if "dictionaries_score" in columns and "paths_score" not in columns and not only_dictionaries(columns):
+        scores = np.maximum(scores, by_dictionaries(columns))
     return scores
 
 
@@ -95,19 +90,17 @@ def probabilities(model: Model, columns: Columns, word: Ints, weights: Floats | 
 def contributions(pair: Pair, candidate: Candidate) -> dict[str, float]:
     """The log odds that each signal added to a candidate of `propose`. With `base` they sum to its score's."""
     added: dict[str, float] = defaultdict(float)
-    if not only_dictionaries(candidate.evidence):
+    if has_own_ranker(pair) or not only_dictionaries(candidate.evidence):
         model = open_model(pair)
         slope, _, added["base"] = model.about["calibration"]
         for feature, value in model.contributions(candidate.evidence).items():
             added[feature.partition("_")[0]] += slope * value
-    score = np.clip(candidate.score, 1e-9, 1 - 1e-9)
     evidence = candidate.evidence
     is_entry = "direct_forward" in evidence or (
         evidence.get("dictionaries_any_form") and "paths_score" not in evidence
     )
-    added["dictionaries" if is_entry else "rivals"] += float(np.log(score / (1 - score))) - sum(
-        added.values()
-    )
+    rest = float(logit(np.array(candidate.score))) - sum(added.values())
+    added["dictionaries" if is_entry else "rivals"] += rest
     return dict(added)
 
 

@@ -8,8 +8,12 @@ import numpy as np
 
 from graphtrans.embeddings.arrays import Floats
 from graphtrans.methods.candidates import Pair
+from graphtrans.methods.links import has_links
+from graphtrans.methods.routes import has_pivots
+from graphtrans.ranking.answers import has_space
+from graphtrans.ranking.features import DICTIONARIES_LOG_ODDS
 from graphtrans.ranking.model import Model
-from graphtrans.ranking.ranker import WORDS_A_BATCH, default_model, only_dictionaries, probabilities
+from graphtrans.ranking.ranker import WORDS_A_BATCH, default_model, probabilities
 from graphtrans.ranking.signals import gather
 from graphtrans.ranking.training import Examples, first_answers, fit_ranker, joined, make_examples
 from graphtrans_loaders.errors import GraphtransError
@@ -19,6 +23,7 @@ MAX_WORDS = 10_000
 """A larger file is sampled."""
 
 _TREES = (0, 30, 120)
+_DICTIONARIES_ALONE = Model([0.0], {"start": DICTIONARIES_LOG_ODDS, "calibration": [1.0, 0.0, 0.0]})
 
 Labels = Mapping[str, Collection[str]]
 
@@ -45,7 +50,8 @@ def refit(pair: Pair, right: Labels, wrong: Labels, random_seed: int) -> tuple[M
     examples = _examples(pair, right, wrong, random_seed)
     words = np.unique(examples.word)
     is_held = np.isin(examples.word, words[::4])
-    held, default = examples[is_held], default_model()
+    held = examples[is_held]
+    default = _DICTIONARIES_ALONE if DICTIONARIES_LOG_ODDS in examples.columns else default_model()
     tried = {trees: _scores(_extend(default, examples[~is_held], trees), held) for trees in _TREES}
     trees = min(tried, key=lambda trees: _loss(tried[trees], held))
     before, after = (_accuracy(scores, held) for scores in (_scores(default, held), tried[trees]))
@@ -53,6 +59,11 @@ def refit(pair: Pair, right: Labels, wrong: Labels, random_seed: int) -> tuple[M
 
 
 def _examples(pair: Pair, right: Labels, wrong: Labels, random_seed: int) -> Examples:
+    if not (has_links(pair) or has_space(pair) or has_pivots(pair)):
+        raise GraphtransError(
+            f"No links, map or pivots join {pair.source} and {pair.target}, so there is nothing to weigh: direct "
+            "entries stand as they are. Load the two wikis, or dictionaries into a third language."
+        )
     words = sorted({*right, *wrong})
     words = random.Random(random_seed).sample(words, min(len(words), MAX_WORDS))
     pair, batches = replace(pair, words_in_all=len(words)), []
@@ -61,11 +72,6 @@ def _examples(pair: Pair, right: Labels, wrong: Labels, random_seed: int) -> Exa
             batches.append(make_examples(gather(pair, words[start : start + WORDS_A_BATCH]), right, wrong))
             advance(WORDS_A_BATCH)
     examples = joined(batches)
-    if examples.columns and only_dictionaries(examples.columns):
-        raise GraphtransError(
-            "The ranker weighs links and vectors, and the workspace has only dictionaries for these languages. "
-            "Load their wikis, or run `graphtrans embed` and `graphtrans align`."
-        )
     if (found := len(np.unique(examples.word[examples.right]))) < MIN_WORDS:
         raise GraphtransError(
             f"Only {found} of the {len(words):,} words have their translation among their candidates, and training "

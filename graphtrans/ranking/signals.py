@@ -20,6 +20,7 @@ from graphtrans_loaders.lemmas import lemma
 class Signals:
     """A signal that the workspace lacks is None, or has no entry."""
 
+    lang: str
     words: list[str]
     lemmas: list[str]
     source: Lexicon
@@ -46,6 +47,7 @@ def gather(pair: Pair, words: Sequence[str]) -> Signals:
     lemmas = [source.vectors.lemma(word) if source.vectors else lemma(word, pair.source) for word in words]
     forms = list(dict.fromkeys([*words, *lemmas]))
     return Signals(
+        pair.source,
         list(words),
         lemmas,
         source,

@@ -75,7 +75,8 @@ def fit_ranker(examples: Examples, trees: int, start: Model | None = None, **set
         )
     rows = terms(model.log_odds(columns), examples.word, weights)
     factors = fit_calibration(rows, right, weights, start.about["calibration"] if start else [1.0, 0.0, 0.0])
-    return Model(model.trees, {"calibration": factors})
+    kept = {name: value for name, value in model.about.items() if name == "start"}
+    return Model(model.trees, kept | {"calibration": factors})
 
 
 def first_answers(examples: Examples, scores: Floats) -> Ints:

@@ -13,9 +13,9 @@ from graphtrans.embeddings.space import Space, compare
 from graphtrans.methods.candidates import Pair, Proposals
 from graphtrans.methods.groups import Array, best_of_others, maxima, rounded, sums
 from graphtrans.methods.pivot import Triangles, find_triangles
-from graphtrans.methods.routes import has_pivots
+from graphtrans.methods.routes import first_legs, has_pivots
 from graphtrans.methods.spelling import transliterate
-from graphtrans.ranking.model import Model, read_model, sigmoid
+from graphtrans.ranking.model import Model, logit, read_model, sigmoid
 
 WEIGHTS = Path(__file__).with_name("triangles.json")
 
@@ -26,6 +26,10 @@ SAME_SENSE_LOG_ODDS = 2.0
 """Set, not fitted: the dictionaries that have senses are also where the training's answers come from."""
 
 TRUSTED_MAP_ACCURACY = 0.3
+
+FULL_DICTIONARY = 2000
+"""In pairs. The trees were fitted on larger ones, where a pair without a stronger rival is nearly sure."""
+_SURE_PIVOT = 0.9
 
 _REASONS = {
     "map": "the two words are far apart under the map",
@@ -61,14 +65,27 @@ def judge_triangles(pair: Pair, words: Sequence[str] | None = None) -> Judged:
     ends = pair.snapshot, pair.source, pair.target
     space = open_map(*ends, hidden=pair.hidden) if has_map(*ends) else None
     features = triangle_features(triangles, space)
-    log_odds = SAME_SENSE_LOG_ODDS * np.nan_to_num(features["same_sense"])
+    log_odds = np.zeros(len(triangles))
     trust = 0.0 if space is None else _trust(space.accuracy)
     if trust > 0:
         log_odds += trust * triangle_model().log_odds(features)
         features["map_trust"] = np.full(len(triangles), trust)
     if trust < 1:
         log_odds += (1 - trust) * triangle_model().log_odds(_without_map(features))
+    fullness = min(first_legs(pair, lang) for lang in (pair.source, pair.target)) / FULL_DICTIONARY
+    if fullness < 1:
+        features["few_entries"] = _doubt(features, log_odds, fullness, trust)
+        log_odds += features["few_entries"]
+    log_odds += SAME_SENSE_LOG_ODDS * np.nan_to_num(features["same_sense"])
     return Judged(triangles, features, rounded(sigmoid(log_odds)))
+
+
+def _doubt(features: dict[str, Array], log_odds: Array, fullness: float, trust: float) -> Array:
+    """The log odds to add. In short lists that no map vouches for, a pair is no surer than a walk's choice of it."""
+    chance = _SURE_PIVOT * np.minimum(features["walk_forward"], features["walk_backward"]).clip(max=1)
+    excess = np.maximum(log_odds - logit(chance + (1 - chance) * fullness), 0)
+    vouched = trust * ~np.isnan(features["map_cosine"]) if trust else 0.0
+    return np.asarray(-excess * (1 - vouched))
 
 
 def triangle_contributions(evidence: Mapping[str, float]) -> dict[str, float]:
@@ -78,6 +95,7 @@ def triangle_contributions(evidence: Mapping[str, float]) -> dict[str, float]:
     for share, row in ((trust, evidence), (1 - trust, _without_map(evidence))):
         for name, value in triangle_model().contributions(row).items():
             added[_kind_of(name, row)] += share * value
+    added["pivots"] += evidence.get("few_entries", 0.0)
     return added | {"sense": SAME_SENSE_LOG_ODDS * evidence.get("same_sense", 0.0)}
 
 

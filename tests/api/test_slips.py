@@ -32,6 +32,16 @@ def test_output_is_what_its_name_says(cli, demo, tmp_path, name, start):
     assert read_pairs(tmp_path / name, "nl", "en") == [("slaap", "sleep")]
 
 
+def test_a_file_guards_formulas_and_a_pipe_has_the_words_as_they_are(cli, tmp_path):
+    (tmp_path / "nl-en.tsv").write_text("'-heid\t=ness\nkat\tcat\n", encoding="utf-8")
+    cli("load", tmp_path / "nl-en.tsv")
+    assert cli("translate", *NL_EN, "--", "-heid").rows[0][:2] == ["-heid", "=ness"]
+    cli("translate", *NL_EN, "--output", tmp_path / "out.tsv", "--", "-heid")
+    assert (
+        (tmp_path / "out.tsv").read_text(encoding="utf-8").splitlines()[1].startswith("'-heid\t'=ness\t0.9")
+    )
+
+
 @pytest.mark.parametrize("word", ["sl\xadaap", "slaap\u200b", "\ufeffslaap", "slaap\0"])
 def test_invisible_characters_in_a_pasted_word_are_passed_over(demo, word):
     with graphtrans.open(demo) as workspace:

@@ -100,6 +100,63 @@ def test_train_learns_and_is_dropped_when_its_data_change(demo_copy, cli, tmp_pa
     assert done.rows[0][1] == "sleep" and "the default one answers" in done.err
 
 
+def test_train_calibrates_triangles_where_there_are_only_dictionaries(demo, tmp_path):
+    """The gold takes every third word's first answer, so that the scores must fall towards a third."""
+    de_hu, gold = {"source": "de", "target": "hu"}, tmp_path / "gold.tsv"
+    with graphtrans.open(tmp_path / "lists") as workspace:
+        workspace.load(demo / "files" / "dictionaries")
+        words = sorted({row.source for row in workspace.triangulate(**de_hu) if row.pivots})
+        before = workspace.translate(words, top=1, **de_hu)
+        pairs = [f"{row.source}\t{'nincs' if at % 3 else row.target}\n" for at, row in enumerate(before)]
+        gold.write_text("".join(pairs), encoding="utf-8")
+        workspace.train(gold, **de_hu)
+        after = workspace.translate(words, top=1, **de_hu)
+        best = workspace.explain("Hund", **de_hu).answers[0]
+        assert np.mean([row.score for row in before]) > 0.7
+        assert np.mean([row.score for row in after]) == pytest.approx(1 / 3, abs=0.07)
+        assert sum(best.signals.values()) == pytest.approx(math.log(best.score / (1 - best.score)))
+
+        workspace.load(demo / "files" / "wikipedia")
+        workspace.translate("Hund", **de_hu)
+        assert any("the default one answers" in note for note in workspace.reporter.notes)
+
+
+def test_train_says_that_direct_entries_alone_leave_nothing_to_learn(demo, cli):
+    pairs = demo / "files" / "dictionaries" / "de-en.tsv"
+    cli("load", pairs)
+    done = cli("train", pairs, "--from", "de", "--to", "en")
+    assert done.status == 1 and "nothing to weigh" in done.err
+
+
+@pytest.mark.parametrize(
+    ("word", "shown"),
+    [
+        ("xqzzy", "no answer: the workspace has no such word in nl"),
+        ("slaapp", "did you mean slaap"),
+        ("monotheisme", "monotheism"),
+    ],
+)
+def test_an_unknown_word_gets_no_guess_unless_it_is_nearly_a_target(demo, cli, monkeypatch, word, shown):
+    monkeypatch.setenv("COLUMNS", "200")
+    done = cli("translate", word, "--from", "nl", "--to", "en", "--format", "table", workspace=demo)
+    assert shown in done.out.replace(word, "")
+
+
+def test_in_short_lists_an_ambiguous_pivot_is_a_toss_up(tmp_path):
+    (tmp_path / "de-en.tsv").write_text("Dose\tcan\nkönnen\tcan\nHund\tdog\n", encoding="utf-8")
+    (tmp_path / "en-hu.tsv").write_text("can\tkonzervdoboz\ncan\ttud\ndog\tkutya\n", encoding="utf-8")
+    with graphtrans.open(tmp_path / "lists") as workspace:
+        workspace.load([tmp_path / "de-en.tsv", tmp_path / "en-hu.tsv"])
+        rows = workspace.translate(["Dose", "Hund"], source="de", target="hu")
+        best = workspace.explain("Dose", source="de", target="hu", method="pivot").answers[0]
+    assert {row.target: round(row.score, 2) for row in rows} == {
+        "konzervdoboz": 0.45,
+        "tud": 0.45,
+        "kutya": 0.9,
+    }
+    assert sigmoid(sum(best.signals.values())) == pytest.approx(best.score, abs=1e-3)
+
+
 def test_train_refuses_swapped_columns(demo_copy, cli, tmp_path):
     (tmp_path / "gold.txt").write_text("sleep slaap\nred rood\n", encoding="utf-8")
     done = cli("train", tmp_path / "gold.txt", "--from", "nl", "--to", "en", workspace=demo_copy)
