@@ -1,11 +1,13 @@
 """The entry point: global options, and errors without tracebacks."""
 
+import errno
 import importlib
 import io
 import os
 import pkgutil
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -56,8 +58,27 @@ def build_app(arguments: Sequence[str]) -> typer.Typer:
     return app
 
 
+def _leave_a_legacy_locale() -> None:
+    """Starts again in UTF-8 mode, in which polars and LadybugDB name files as Python does.
+
+    Only Linux has such locales. Arguments that really are in the locale's encoding keep it.
+    """
+    if sys.getfilesystemencoding() != "utf-8":
+        with suppress(UnicodeDecodeError):
+            os.fsencode(" ".join(sys.argv)).decode()
+            os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    """Windows calls a write to one an invalid argument."""
+    is_invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or (is_invalid and os.name == "nt")
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:
+        _leave_a_legacy_locale()
+        arguments = sys.argv[1:]
     # Polars hands memory back within a second, and a load then spends seconds on getting it again.
     os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:3000,muzzy_decay_ms:3000")
     for stream in (sys.stdout, sys.stderr):
@@ -68,9 +89,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
             build_app(arguments)(arguments, prog_name="graphtrans")
         finally:
             sys.stdout.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
     except (GraphtransError, OSError) as error:
-        print(f"error: {printable(str(error))}", file=sys.stderr)
+        if _is_closed_pipe(error):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        else:
+            print(f"error: {printable(str(error))}", file=sys.stderr)
         sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -1,5 +1,7 @@
 """Changes to a workspace: built beside the old state, then swapped in whole, one writer at a time."""
 
+import errno
+import os
 import re
 import shutil
 import uuid
@@ -51,7 +53,7 @@ def changing(root: Path, tidy: Callable[[Path], None] | None = None) -> Iterator
     except filelock.Timeout:
         raise GraphtransError(f"Another graphtrans is changing {root}. Try again when it is done.") from None
     try:
-        with lock:
+        with lock, _naming_a_full_disk(root):
             _sweep(root)
             try:
                 change = Change(root, read_manifest(root))
@@ -66,6 +68,20 @@ def changing(root: Path, tidy: Callable[[Path], None] | None = None) -> Iterator
     finally:
         if not existed and not (root / MANIFEST).exists():
             shutil.rmtree(root, ignore_errors=True)
+
+
+@contextmanager
+def _naming_a_full_disk(root: Path) -> Iterator[None]:
+    """Python, polars, LadybugDB and numpy each have an error of their own for it."""
+    try:
+        yield
+    except Exception as error:
+        causes = [re.escape(os.strerror(code)) for code in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)]
+        if re.search("|".join([*causes, r"\d+ requested and \d+ written"]), str(error)):
+            raise GraphtransError(
+                f"The disk of {root} takes no more. Nothing was changed. Make room, and run the command again."
+            ) from error
+        raise
 
 
 def _commit(change: Change, before: dict[str, Part]) -> None:

@@ -1,6 +1,7 @@
 """The manifest: the list of a workspace's parts. Replacing this one file is what commits a change."""
 
 import json
+import os
 import uuid
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -33,6 +34,10 @@ class Manifest:
 
 def read_manifest(root: Path) -> Manifest:
     """An empty manifest if the workspace does not exist yet."""
+    if os.fsencode(root) != str(root).encode(errors="replace"):  # as polars and LadybugDB would spell it
+        raise GraphtransError(
+            f"The path {root} is not spelled in UTF-8. Set PYTHONUTF8=1, or choose a workspace with a plain name."
+        )
     path = root / MANIFEST
     try:
         stored = json.loads(patiently(path.read_bytes))

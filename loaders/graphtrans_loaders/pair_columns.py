@@ -9,6 +9,7 @@ from graphtrans_loaders.dictionaries.pos import universal_pos
 from graphtrans_loaders.errors import InputError
 from graphtrans_loaders.grids import Grid, Row
 from graphtrans_loaders.languages import find_language
+from graphtrans_loaders.limits import MAX_TERM_LENGTH
 
 Languages = tuple[str, str]
 
@@ -186,7 +187,10 @@ def find_pairs(grids: Sequence[Grid], expected: Sequence[str] = ()) -> tuple[Gri
     found = []
     for grid in grids:
         grid = grid if grid.separator else _split_at_spaces(grid)
-        head = [Row(row.line, row.cells[:_MOST_COLUMNS]) for row in grid.head()]
+        head = [
+            Row(row.line, [cell[:MAX_TERM_LENGTH] for cell in row.cells[:_MOST_COLUMNS]])
+            for row in grid.head()
+        ]
         rows = [row for row in head if len(row.filled) > 1]
         if rows and (columns := _with_language_columns(rows)):
             return grid, columns
