@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from graphtrans.api.checks import check_counts
 from graphtrans.api.handle import Handle
 from graphtrans.api.results import Rows
 from graphtrans.evaluation.dictionary import DictionaryAccuracy, RankPrecision
@@ -157,8 +158,7 @@ def sample(
 def _pair(
     handle: Handle, source: str, target: str, preset: Preset | None, neighbours: int, via: Sequence[str]
 ) -> Pair:
-    if neighbours < 1:
-        raise UsageError("--neighbours must be 1 or more.")
+    check_counts(neighbours=neighbours)
     return handle.pair(source, target, preset=preset, neighbours=neighbours, via=handle.languages(via))
 
 

@@ -8,9 +8,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from graphtrans.api.checks import check_counts, check_words
 from graphtrans.api.handle import Handle
 from graphtrans.api.results import Rows
-from graphtrans.api.translate import check_words
 from graphtrans.evaluation.cases import Case, study
 from graphtrans.evaluation.failures import Failure
 from graphtrans.evaluation.reasons import Answer, Rejected, answers_of, rejected_triangles
@@ -117,7 +117,8 @@ def explain(
 ) -> Explanation:
     """Why a word gets its answers; with `expected`, also why that is not the first."""
     given = [word] if expected is None else [word, expected]
-    check_words(given, top, neighbours)
+    check_words(given)
+    check_counts(top=top, neighbours=neighbours)
     if not all(text.strip() for text in given):
         raise UsageError("There is nothing to explain: a word is empty.")
     if draw:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from graphtrans.api.checks import check_counts
 from graphtrans.api.handle import Handle
 from graphtrans.export.destination import check_destination
 from graphtrans.export.dictionary import Dictionary
@@ -43,8 +44,7 @@ def export(
     path = Path(path).expanduser()
     if sum(choice is not None for choice in (words, input, text)) > 1:
         raise UsageError("--words, --input and --text each choose the headwords. Give one of them.")
-    if words is not None and words < 1:
-        raise UsageError("--words must be 1 or more.")
+    check_counts(words=words)
     if precision is not None:
         check_precision(precision)
     check_destination(path, WRITERS)

@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 
+from graphtrans.api.checks import check_counts
 from graphtrans.api.handle import Handle
 from graphtrans.api.results import Rows
 from graphtrans.evaluation.trails import STRAY_LINK_RATE
 from graphtrans.ranking.answers import resolve_method
-from graphtrans_loaders.errors import UsageError
 
 _WORDS_SHOWN = 5
+_COMMON_TERMS = 1_000_000
+"""A large wiki's rarer terms are most of its graph, and add next to nothing to the costliest gaps."""
 
 
 @dataclass(frozen=True)
@@ -26,11 +28,14 @@ def audit_gaps(handle: Handle, *, source: str, target: str, top: int = 20) -> Ro
     """The missing interwiki links that cost most. A word's uses are shared among its articles as its links are."""
     import polars as pl
 
-    if top < 1:
-        raise UsageError("--top must be 1 or more.")
+    from graphtrans.graph.vocabulary import commonest_terms
+
+    check_counts(top=top)
     pair = handle.pair(source, target)
     resolve_method(pair, "links")
-    found = pair.graph.frame("gaps", pair.source, target=pair.target, min_link_rate=STRAY_LINK_RATE)
+    uses = commonest_terms(pair.snapshot, pair.source, _COMMON_TERMS + 1, 1)["uses"]
+    least = {"min_uses": uses[-1] + 1 if len(uses) > _COMMON_TERMS else 1, "min_link_rate": STRAY_LINK_RATE}
+    found = pair.graph.frame("gaps", pair.source, target=pair.target, **least)
     gaps = (
         found.sort(-pl.col("uses").round(6), "source")
         .group_by("article")

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from graphtrans.api.checks import check_counts, check_words
 from graphtrans.api.handle import Handle
 from graphtrans.api.results import Rows
 from graphtrans.export.destination import check_destination
@@ -10,7 +11,6 @@ from graphtrans.export.sheets import SHEETS
 from graphtrans.methods.candidates import Pair
 from graphtrans.workspace.verdicts import Verdict, add_verdicts, read_verdicts, unrecorded
 from graphtrans_loaders.errors import GraphtransError, InputError, UsageError
-from graphtrans_loaders.limits import MAX_TERM_LENGTH
 from graphtrans_loaders.terms import normalise
 
 REVIEWED_WORDS = 2000
@@ -49,11 +49,9 @@ class Review:
     def correct(self, translation: str) -> None:
         """Rejects the pair, and accepts this translation in its place."""
         translation = " ".join(translation.split())
-        if (
-            not 0 < len(translation) <= MAX_TERM_LENGTH
-            or translation != translation.encode(errors="ignore").decode()
-        ):
-            raise UsageError(f"A correction is valid text of 1 to {MAX_TERM_LENGTH} characters.")
+        if not translation:
+            raise UsageError("The correction is empty. Give the right translation.")
+        check_words([translation])
         self._decide(False, translation)
 
     def skip(self) -> None:
@@ -117,8 +115,7 @@ def review(
     from graphtrans.export.verdict_sheet import check_harmless, write_verdict_sheet
     from graphtrans.ranking.answers import resolve_method
 
-    if words < 1:
-        raise UsageError("--words must be 1 or more.")
+    check_counts(words=words)
     pair = handle.pair(source, target)
     path = None if export is None else Path(export).expanduser()
     if path:

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
+from graphtrans.api.checks import check_counts, check_words
 from graphtrans.api.handle import Handle
 from graphtrans.api.results import Rows
-from graphtrans.api.translate import check_words
 from graphtrans.methods.candidates import Candidate
 from graphtrans_loaders.errors import GraphtransError
 from graphtrans_loaders.terms import normalise
@@ -35,7 +35,8 @@ def senses(
     from graphtrans.embeddings.senses import nearest_words, open_senses
     from graphtrans.ranking.by_sense import Reading, SenseTranslator
 
-    check_words([word], top)
+    check_words([word])
+    check_counts(top=top)
     lang = handle.language(lang)
     pair = handle.pair(lang, target, top=top) if target else None
     stored = open_senses(pair.snapshot if pair else handle.snapshot, lang)

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from graphtrans.api.checks import check_counts, check_words
 from graphtrans.api.handle import Handle
 from graphtrans.api.results import DETAIL, Rows
 from graphtrans.methods.candidates import Candidate, Pair
 from graphtrans.ranking.answers import Method, Preset, answer, preset_method, resolve_method
 from graphtrans.ranking.verdicts import overrule
 from graphtrans_loaders.errors import UsageError
-from graphtrans_loaders.limits import MAX_TERM_LENGTH
 from graphtrans_loaders.terms import normalise
 
 _WORDS_A_BATCH = 2000
@@ -48,7 +48,8 @@ def translate(
     """
     words = [words] if isinstance(words, str) else list(words)
     contexts = _contexts(context, len(words))
-    check_words(words, top, neighbours)
+    check_words(words)
+    check_counts(top=top, neighbours=neighbours)
     asked = preset_method(method, preset)
     pair = handle.pair(
         source,
@@ -96,15 +97,3 @@ def _answers(
 def _rows(word: str, sense: str, candidates: list[Candidate], method: str) -> list[Translation]:
     found = [Translation(word, c.spelling, c.score, method, c.sense, c.evidence, c.paths) for c in candidates]
     return found or [Translation(word, "", 0.0, method, sense)]
-
-
-def check_words(words: list[str], top: int, neighbours: int = 1) -> None:
-    if top < 1 or neighbours < 1:
-        raise UsageError("--top and --neighbours must be 1 or more.")
-    for word in words:
-        if not isinstance(word, str):
-            raise UsageError(f"{word!r} is no text. Leave empty cells out, and give numbers as strings.")
-        if len(word) > MAX_TERM_LENGTH:
-            raise UsageError(f"{word[:30]!r}... is longer than a term may be: {MAX_TERM_LENGTH} characters.")
-        if word != word.encode(errors="replace").decode():
-            raise UsageError(f"{word!a} is not valid Unicode. Set your terminal to UTF-8.")

@@ -10,6 +10,7 @@ from heapq import merge
 from math import isnan
 from typing import TYPE_CHECKING, Literal, get_args
 
+from graphtrans.api.checks import check_counts
 from graphtrans.api.handle import Handle
 from graphtrans.api.results import DETAIL, Rows
 from graphtrans.methods.candidates import Pair
@@ -89,8 +90,7 @@ def audit_pivots(
     """The pivots with the most rejected triangles."""
     from graphtrans.ranking.triangulation import infer_dictionary
 
-    if top < 1:
-        raise UsageError("--top must be 1 or more.")
+    check_counts(top=top)
     result = infer_dictionary(handle.pair(source, target, via=handle.languages(via)))
     paths, pair_at = result.triangles.one, result.triangles.one_at
     kept = Counter(paths["pivot"][result.kept[pair_at]])

@@ -124,9 +124,8 @@ def _mark_broken(graph: nx.DiGraph, case: Case) -> None:
     wanted = {(stop.kind, stop.lang, stop.id if stop.lang else stop.text) for stop in case.failure.broken}
     for *ends, edge in graph.edges(data=True):
         nodes: list[dict[str, Any]] = [graph.nodes[key] for key in ends]
-        if {(n["kind"], n["lang"], n["id"] or n["label"]) for n in nodes} == wanted and edge[
-            "role"
-        ] != "other":
+        stops = {(node["kind"], node["lang"], node["id"] or node["label"]) for node in nodes}
+        if stops == wanted and edge["role"] != "other":
             edge["broken"] = True
             return
 

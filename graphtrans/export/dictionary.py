@@ -79,6 +79,10 @@ class Source:
         return f"{self.name} ({self.licence or 'licence not stated'})"
 
 
+def credit(sources: list[Source]) -> str:
+    return f"Sources: {'; '.join(map(str, sources))}."
+
+
 @dataclass(frozen=True)
 class Dictionary:
     source: str
@@ -98,7 +102,7 @@ class Dictionary:
 
     @property
     def credit(self) -> str:
-        return f"Sources: {'; '.join(map(str, self.sources))}."
+        return credit(self.sources)
 
     @property
     def about(self) -> list[str]:

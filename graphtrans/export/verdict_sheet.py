@@ -4,6 +4,7 @@ from pathlib import Path
 
 from graphtrans.export.credits import sources_of
 from graphtrans.export.destination import own_files, refuse_to_overwrite
+from graphtrans.export.dictionary import credit
 from graphtrans.export.doubts import Doubt
 from graphtrans.export.sheets import SHEETS, Cell, write_sheet
 from graphtrans.methods.candidates import Pair
@@ -31,7 +32,7 @@ def write_verdict_sheet(path: Path, pair: Pair, doubts: list[Doubt]) -> None:
         "Write yes or no under verdict, or a better translation under correction. Other rows are left open.",
         "You may sort, delete and add rows. To read the sheet back:",
         f"graphtrans review --from {pair.source} --to {pair.target} --import FILE",
-        f"Sources: {'; '.join(map(str, sources_of(pair)))}.",
+        credit(sources_of(pair)),
     ]
     write_sheet(path, columns, rows, about, {"verdict": ["yes", "no"]})
 

@@ -68,9 +68,8 @@ def _ask(sitting: api.Review) -> bool:
     """Shows a pair and acts on one key. False to stop."""
     typer.echo(_shown(sitting))
     allowed = set("arcsuq" if sitting.current else "uq")
-    while (
-        key := typer.getchar().lower()
-    ) not in allowed:  # an arrow key is several characters, and no choice
+    # An arrow key is several characters, and so no choice.
+    while (key := typer.getchar().lower()) not in allowed:
         if not key:
             return False
     if key == "c":

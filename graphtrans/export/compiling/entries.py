@@ -19,7 +19,7 @@ from graphtrans.ranking.verdicts import overrule, rejected_of, verdicts_of
 from graphtrans.workspace.verdicts import Verdicts
 from graphtrans_loaders.lemmas import listed_lemma
 
-_HEADWORDS_A_BATCH = 1000
+_HEADWORDS_A_BATCH = 2500  # one core idles at the start and the end of each
 _COMMON_WORDS = 400_000
 
 
