@@ -4,17 +4,20 @@ A file that fails is kept in benchmarks/work/fuzz, and the exit status is 1.
 """
 
 import argparse
+import io
 import random
 import sys
 import tempfile
 import time
 import traceback
+import zipfile
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from xml.sax.saxutils import escape
 
 import polars as pl
+import xlsxwriter
 
 from graphtrans_loaders.dictionaries import inputs as dictionaries
 from graphtrans_loaders.errors import GraphtransError
@@ -96,13 +99,35 @@ WORD_LISTS = (
     ("en-nl.tsv", "dog\thond\nsleep\tslaap\ncafé\tcafé\n".encode() * 3),
     ("words.csv", b'English,Dutch,pos\ndog,hond,noun\n"bank, river",oever,noun\n'),
 )
+
+
+def workbook(chance: random.Random) -> Case:
+    """Sound as an archive, more often than not, with one of its files damaged."""
+    with xlsxwriter.Workbook(sound := io.BytesIO(), {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate(
+            [["English", "Dutch", "score"], ["dog", "hond", 0.5], ["true", True, 1]]
+        ):
+            sheet.write_row(number, 0, row)
+    with zipfile.ZipFile(sound) as old, zipfile.ZipFile(content := io.BytesIO(), "w") as new:
+        victim = chance.choice(["xl/worksheets/sheet1.xml", "xl/sharedStrings.xml", "xl/workbook.xml", None])
+        for name in old.namelist():
+            new.writestr(name, damaged(old.read(name), chance) if name == victim else old.read(name))
+    return "words.xlsx", content.getvalue() if victim else damaged(content.getvalue(), chance)
+
+
+def dictionary() -> Source:
+    dictd = ("eng-nld.dict", head(min(FORMATS.glob("dictionaries/**/*.dict.dz")), 20_000)[-4000:])
+    patterns = ("dictionaries/*.jsonl", "dictionaries/*.[dt][ie][xi]*", "dictionaries/*.xml.*")
+    others = files(*patterns, more=(*WORD_LISTS, dictd))
+    return lambda chance: (workbook if chance.random() < 0.1 else others)(chance)
+
+
 SOURCES: dict[str, Callable[[], Source]] = {
     "wikitext": wikitext,
     "sql": lambda: files("sql/*"),
     "xml-json": lambda: files("xml/[adeln]*", "wikidata/*"),
-    "dictionaries": lambda: files(
-        "dictionaries/*.jsonl", "dictionaries/*.[dt][ie][xi]*", "dictionaries/*.xml.*", more=WORD_LISTS
-    ),
+    "dictionaries": dictionary,
 }
 
 
@@ -129,11 +154,15 @@ def load(path: Path, out: Path) -> str:
 def outcome(name: str, content: bytes) -> str:
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, name)).write_bytes(content)
+        if path.suffix == ".dict":  # an article every 64 bytes
+            path.with_suffix(".index").write_bytes(b"".join(b"a\t%cA\tBA\n" % at for at in range(65, 91)))
         (out := Path(folder, "out")).mkdir()
         started = time.process_time()
         try:
             result = load(path, out)
-        except (Exception, pl.exceptions.PanicException):
+        except KeyboardInterrupt:
+            raise
+        except BaseException:  # as a panic in a Rust library is
             traceback.print_exc(limit=-3)
             return "failed"
         return result if time.process_time() - started < MAX_CPU_SECONDS else "failed"
@@ -156,7 +185,7 @@ def fuzz(parser: str, seconds: float, seed: int) -> Counter[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=SOURCES, action="append")
-    parser.add_argument("--seconds", type=float, default=120, help="of processor time for each parser")
+    parser.add_argument("--seconds", type=float, default=180, help="of processor time for each parser")
     parser.add_argument("--random-seed", type=int, default=0)
     options = parser.parse_args()
     results = {name: fuzz(name, options.seconds, options.random_seed) for name in options.only or SOURCES}

@@ -17,6 +17,13 @@ from graphtrans_loaders.errors import GraphtransError
 
 LOCK = "writer.lock"
 _OUR_FOLDER = re.compile(r"[\w.-]+-[0-9a-f]{12}")
+_FULL_DISK = "|".join(
+    [
+        *(re.escape(os.strerror(code)) for code in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)),
+        r"\d+ requested and \d+ written",  # numpy
+        "Cannot write to file|checkpoint failed",  # LadybugDB
+    ]
+)
 
 
 class Change(Snapshot):
@@ -72,12 +79,10 @@ def changing(root: Path, tidy: Callable[[Path], None] | None = None) -> Iterator
 
 @contextmanager
 def _naming_a_full_disk(root: Path) -> Iterator[None]:
-    """Python, polars, LadybugDB and numpy each have an error of their own for it."""
     try:
         yield
     except Exception as error:
-        causes = [re.escape(os.strerror(code)) for code in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)]
-        if re.search("|".join([*causes, r"\d+ requested and \d+ written"]), str(error)):
+        if re.search(_FULL_DISK, str(error)):
             raise GraphtransError(
                 f"The disk of {root} takes no more. Nothing was changed. Make room, and run the command again."
             ) from error

@@ -135,7 +135,7 @@ def grids_of(data: bytes, path: Path, reporter: Reporter, languages: Sequence[st
 
 
 def _cell(text: str | None) -> str:
-    return unguarded(" ".join(_tidy(text or "").split()))
+    return unguarded(" ".join(_tidy(text).split())) if text else ""
 
 
 def split(text: str, separator: str) -> Grid:

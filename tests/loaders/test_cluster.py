@@ -54,7 +54,18 @@ def test_the_tables_are_the_same_though_a_worker_is_killed(client, tmp_path):
         victim.kill()
         assert running.result() == run_jobs(here, Reporter())
     assert len(tables(tmp_path / "here")) == 10
+    assert list(tmp_path.rglob("attempt-*")) == []
     assert tables(tmp_path / "there") == tables(tmp_path / "here")
+
+
+def test_load_leaves_the_workspace_that_it_would_here(client, cli, tmp_path):
+    parts = [write_part(tmp_path / f"part{n}", [2 * n, 2 * n + 1]).path for n in (0, 1)]
+    found = []
+    for name, options in (("here", []), ("there", ["--cluster", client.scheduler.address])):
+        assert cli("load", *parts, "--langs", "fr", *options, workspace=tmp_path / name).status == 0
+        answer = cli("translate", "page 3", "--from", "en", "--to", "fr", workspace=tmp_path / name)
+        found.append((answer.rows, sorted(path.name for path in (tmp_path / name).glob("parts/*/*"))))
+    assert found[0] == found[1] and found[1][0][0][1] == "Page 3"
 
 
 def test_a_bad_file_gives_the_error_that_it_gives_here(client, tmp_path):

@@ -1,56 +1,21 @@
-"""After any fault the old state is whole or the new one is, and running again finishes the job."""
+"""Other processes, damaged files and closed pipes."""
 
-import gc
-import json
-import signal
+import os
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 
+import ladybug
 import pytest
-from wikis import write_dump, write_sitelinks
+from strikes import Strike, run
 
 import graphtrans
 from graphtrans.workspace.change import changing
+from graphtrans.workspace.scratch import replacing
 from graphtrans.workspace.snapshot import open_snapshot
 
-# Runs the command line, and raises a signal in it as it is about to open or rename its n-th file for writing.
-STRICKEN = """
-import os, signal, sys
-from graphtrans.cli.main import main
-left, number, folder = int(sys.argv[1]), int(sys.argv[2]), sys.argv[3]
-def strike(event, details):
-    global left
-    writes = event in ("os.rename", "os.mkdir") or (event == "open" and details[2] & (os.O_WRONLY | os.O_RDWR))
-    if writes and folder in str(details[0]):
-        left -= 1
-        if left == 0:
-            signal.raise_signal(number)
-sys.addaudithook(strike)
-main(sys.argv[4:])
-"""
-
-
-def stricken(step, number, folder, *arguments):
-    command = [sys.executable, "-c", STRICKEN, step, int(number), folder, *arguments]
-    return subprocess.run(list(map(str, command)), capture_output=True, encoding="utf-8", timeout=200)
-
-
-def litter(root):
-    gc.collect()
-    named = {part["folder"] for part in json.loads((root / "manifest.json").read_bytes())["parts"].values()}
-    return [*(p for p in (root / "parts").iterdir() if p.name not in named), *root.rglob(".partial-*")]
-
-
-@pytest.fixture
-def loaded(tmp_path):
-    """A workspace where poes is cat, and a changed dump that makes it kitten."""
-    files = tmp_path / "files"
-    write_dump(files / "nl.xml", "nl", {"A": "[[Kat|poes]]"})
-    write_dump(files / "en.xml", "en", {"A": "[[cat]]"})
-    write_sitelinks(files / "items.sql", {"nl": "Kat", "en": "Cat"})
-    with graphtrans.open(tmp_path / "workspace") as workspace:
-        workspace.load(files)
-    return workspace.path, write_dump(files / "en.xml", "en", {"A": "[[Cat|kitten]]"})
+POES = ["translate", "poes", "--from", "nl", "--to", "en"]
 
 
 def poes(root):
@@ -58,89 +23,36 @@ def poes(root):
         return workspace.translate("poes", source="nl", target="en")[0].target
 
 
-@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGINT])
-def test_load_stopped_at_any_point(loaded, cli, number):
-    root, changed = loaded
-    answers = []
-    for step in range(5, 200, 7 if number == signal.SIGKILL else 15):
-        done = stricken(step, number, root, "--workspace", root, "load", changed)
-        assert "Traceback" not in done.stderr
-        answers.append(poes(root))
-        if answers[-1] == "kitten":
-            break
-    assert len(answers) > 2 and set(answers[:-1]) == {"cat"} and answers[-1] == "kitten"
-    assert cli("load", changed).status == 0
-    assert litter(root) == []
-
-
-@pytest.mark.parametrize(
-    "command",
-    [
-        ["embed", "hu", "--corpus", "{files}/hu-corpus.txt", "--dim", "8", "--epochs", "1"],
-        ["align", "--from", "nl", "--to", "en", "--map", "orthogonal"],
-    ],
-)
-def test_embed_and_align_killed_at_any_point(demo_copy, cli, command):
-    command = [word.replace("{files}", str(demo_copy / "files")) for word in command]
-    question = ["translate", "slaap", "rood", "--from", "nl", "--to", "en"]
-    manifest, answer = (demo_copy / "manifest.json").read_bytes(), cli(*question, workspace=demo_copy).out
-    for step in (6, 9, 12):
-        assert (
-            stricken(step, signal.SIGKILL, demo_copy, "--workspace", demo_copy, *command).returncode
-            == -signal.SIGKILL
-        )
-        assert (demo_copy / "manifest.json").read_bytes() == manifest
-        assert cli(*question, workspace=demo_copy).out == answer
-    assert cli(*command, workspace=demo_copy).status == 0
-    assert (demo_copy / "manifest.json").read_bytes() != manifest
-    assert litter(demo_copy) == []
-
-
-def test_export_killed_leaves_the_old_file(demo, cli, tmp_path):
-    file = tmp_path / "nl-en.tsv"
-    file.write_text("old", encoding="utf-8")
-    command = ["export", file, "--from", "nl", "--to", "en"]
-    for step in (1, 2, 3):
-        assert (
-            stricken(step, signal.SIGKILL, tmp_path, "--workspace", demo, *command).returncode
-            == -signal.SIGKILL
-        )
-        assert file.read_text(encoding="utf-8") == "old"
-    assert cli(*command, workspace=demo).status == 0
-    assert "sleep" in file.read_text(encoding="utf-8")
-    assert list(tmp_path.iterdir()) == [file]
-
-
-@pytest.mark.parametrize("room", [200, 50_000])
-def test_a_disk_that_takes_no_more(loaded, cli, room):
-    """A limit on the size of files fails a write as a full disk does: the first in a table, the second in the index."""
-    root, changed = loaded
-    limit = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room}))"
-    limited = f"{limit}; from graphtrans.cli.main import main; main()"
-    done = subprocess.run(
-        [sys.executable, "-Bc", limited, "--workspace", root, "load", changed],
-        capture_output=True,
-        encoding="utf-8",
-        timeout=200,
-    )
-    assert done.returncode == 1
-    assert done.stderr.startswith("error:") and "Traceback" not in done.stderr
-    assert poes(root) == "cat"
-    assert cli("load", changed).status == 0
-    assert (poes(root), litter(root)) == ("kitten", [])
-
-
 def test_a_second_writer_is_refused_and_a_reader_goes_on(loaded, cli):
     root, changed = loaded
     with changing(root) as change:
+        unfinished = change.create("wikis")
+        second = run(root, ["--workspace", root, "load", changed], Strike())
+        assert (poes(root), unfinished.is_dir()) == ("cat", True)
         change.remove("wikis")
-        done = cli("load", changed)
-        assert poes(root) == "cat"
-    assert done.status == 1 and "Another graphtrans is changing" in done.err
+    assert second.status == 1 and "Another graphtrans is changing" in second.err
+    assert (cli("load", changed).status, poes(root)) == (0, "kitten")
+
+
+def test_readers_during_a_write_get_the_old_answer_and_then_the_new(loaded):
+    root, changed = loaded
+    with graphtrans.open(root) as lasting, ThreadPoolExecutor() as pool:
+
+        def ask():
+            return [poes(root), lasting.translate("poes", source="nl", target="en")[0].target]
+
+        answers = ask()
+        writer = pool.submit(run, root, ["--workspace", root, "load", changed], Strike())
+        while not writer.done():
+            answers += ask()
+        answers += ask()
+    assert writer.result().status == 0
+    assert answers == sorted(answers) and set(answers) == {"cat", "kitten"}
 
 
 def test_a_reader_keeps_its_state_until_it_lets_go(loaded, cli):
     root, changed = loaded
+    (root / "readers").rmdir()
     reader = open_snapshot(root)
     old = reader.folder("wikis")
     cli("load", changed)
@@ -150,51 +62,88 @@ def test_a_reader_keeps_its_state_until_it_lets_go(loaded, cli):
     assert not old.exists()
 
 
-@pytest.mark.parametrize(
-    "damage",
-    [
-        lambda path: path.unlink(),
-        lambda path: path.write_bytes(b"rubbish" * 1000),
-        lambda path: path.write_bytes(path.read_bytes()[: path.stat().st_size // 2]),
-        lambda path: path.write_bytes(b""),
-    ],
-)
-def test_a_lost_or_damaged_index_is_built_again(loaded, damage):
-    root, _ = loaded
-    damage(next((root / "index").glob("*.lbug")))
-    assert poes(root) == "cat"
-
-
-@pytest.mark.parametrize(("manifest", "cause"), [('{"format": 2}', "newer graphtrans"), ("[1", "damaged")])
-def test_a_manifest_that_we_cannot_read_is_left_alone(loaded, cli, manifest, cause):
+def test_a_dead_readers_state_goes_though_its_process_number_is_in_use_again(loaded, cli):
     root, changed = loaded
+    old = open_snapshot(root).folder("wikis")
+    lease = root / "readers" / f"{os.getpid()}-0123abcd"
+    lease.write_text(old.name, encoding="utf-8")
+    os.utime(lease, (time.time() - 86_400,) * 2)
+    cli("load", changed)
+    assert (old.exists(), lease.exists()) == (False, False)
+
+
+def test_two_writers_of_one_file_do_not_mix(tmp_path):
+    with replacing(tmp_path / "file") as first:
+        first.write_bytes(b"first")
+        with replacing(tmp_path / "file") as second:
+            second.write_bytes(b"second")
+    assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [("file", b"first")]
+
+
+DAMAGES = {
+    "deleted": None,
+    "empty": lambda _: b"",
+    "cut": lambda content: content[: len(content) // 2],
+    "rubbish": lambda _: b"rubbish" * 1000,
+    "a word changed": lambda content: content.replace(b"cat", b"dog"),
+}
+
+
+def damage(root, how):
+    path = next((root / "index").glob("*.lbug"))
+    path.write_bytes(DAMAGES[how](path.read_bytes())) if DAMAGES[how] else path.unlink()
+    return path
+
+
+@pytest.mark.parametrize("how", DAMAGES)
+def test_a_lost_or_damaged_index_is_built_again(loaded, cli, how):
+    damage(loaded[0], how)
+    first, second = cli(*POES), cli(*POES)
+    assert first.rows[0][1] == second.rows[0][1] == "cat"
+    assert ("damaged" in first.err, "damaged" in second.err) == (how != "deleted", False)
+
+
+def test_so_is_one_that_has_lost_its_seal_too(loaded):
+    damage(loaded[0], "cut").with_suffix(".seal").unlink()
+    assert poes(loaded[0]) == "cat"
+
+
+def test_so_is_one_from_another_version_of_the_engine(loaded, cli, monkeypatch):
+    monkeypatch.setattr(ladybug, "__version__", "9")
+    assert "another version" in cli(*POES).err
+
+
+def test_a_copied_index_is_kept(loaded, cli):
+    os.utime(next((loaded[0] / "index").glob("*.lbug")))
+    assert "index" not in cli(*POES).err
+
+
+@pytest.mark.parametrize("how", ["rubbish", "a word changed"])
+def test_nothing_is_built_on_a_damaged_index(loaded, cli, tmp_path, how):
+    damage(loaded[0], how)
+    (tmp_path / "nl-en.tsv").write_text("hond\thound\n", encoding="utf-8")
+    assert cli("load", tmp_path / "nl-en.tsv").status == 0
+    assert poes(loaded[0]) == "cat"
+
+
+@pytest.mark.parametrize("command", [POES, ["info"], ["unload", "nl.xml"], ["demo"], ["neo4j", "start"]])
+@pytest.mark.parametrize(("manifest", "cause"), [('{"format": 2}', "newer graphtrans"), ("[1", "damaged")])
+def test_a_manifest_that_we_cannot_read_is_left_alone(loaded, cli, command, manifest, cause):
+    root, _ = loaded
     (root / "manifest.json").write_text(manifest, encoding="utf-8")
-    parts = sorted((root / "parts").iterdir())
-    done = cli("load", changed)
+    before = {path: path.stat().st_mtime_ns for path in root.rglob("*")}
+    done = cli(*command)
     assert done.status == 1 and cause in done.err
-    assert sorted((root / "parts").iterdir()) == parts
+    assert {path: path.stat().st_mtime_ns for path in root.rglob("*")} == before
 
 
-def test_a_closed_pipe_is_no_error_message(loaded):
-    command = [
-        sys.executable,
-        "-m",
-        "graphtrans",
-        "--workspace",
-        loaded[0],
-        "translate",
-        "poes",
-        "--from",
-        "nl",
-        "--to",
-        "en",
-    ]
+@pytest.mark.parametrize(
+    "arguments",
+    [POES, [*POES, "--format", "table"], ["query", "UNWIND range(1, 20000) AS number RETURN number"]],
+)
+def test_a_closed_pipe_is_no_error_message(loaded, arguments):
+    command = [sys.executable, "-m", "graphtrans", "--workspace", loaded[0], *arguments]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
-        assert process.stderr.read() == b""
-
-
-def test_a_folder_with_an_odd_name_works(tmp_path):
-    with graphtrans.open(tmp_path / "w[1] 'ö*'") as workspace:
-        workspace.load(write_dump(tmp_path / "a[2]" / "nl.xml", "nl", {"Poes": "[[en:Cat]]"}), langs=["en"])
-    assert poes(workspace.path) == "Cat"
+        assert (process.stderr.read(), process.wait()) == (b"", 1)
+    assert list((loaded[0] / "readers").iterdir()) == []
