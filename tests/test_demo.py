@@ -68,12 +68,13 @@ def test_the_map_rejects_what_an_ambiguous_pivot_adds(demo, word, right, wrong):
     assert {pair.target: pair.kept for pair in pairs if pair.source == word} == {right: True, wrong: False}
 
 
-def test_without_the_map_the_wrong_triangle_stays(demo_copy):
+def test_without_the_map_only_a_second_pivot_tells_the_wrong_triangle(demo_copy):
     with Handle(demo_copy) as handle:
         with handle.change() as change:
             change.remove("map/de-hu")
         pairs = triangulate(handle, source="de", target="hu")
-    assert {pair.target for pair in pairs if pair.source == "Dose" and pair.kept} == {"konzervdoboz", "tud"}
+    kept = {(pair.source, pair.target) for pair in pairs if pair.source in ("Dose", "Ufer") and pair.kept}
+    assert kept == {("Dose", "konzervdoboz"), ("Ufer", "part"), ("Ufer", "bank")}
 
 
 def test_the_files_are_the_same_on_every_run():

@@ -52,7 +52,8 @@ def only_dictionaries(names: Collection[str]) -> bool:
 
 def by_dictionaries(columns: Columns) -> Floats:
     """Each pair's probability by its entries and triangles alone."""
-    return np.maximum(columns["dictionaries_score"], LEMMA_DISCOUNT * columns["dictionaries_by_lemma"])
+    by_lemma = LEMMA_DISCOUNT * columns["dictionaries_by_lemma"]
+    return np.asarray(np.maximum(columns["dictionaries_score"], by_lemma))
 
 
 def _located(proposals: Proposals, forms: list[str], pool: Pool) -> tuple[list[int], list[Candidate]]:

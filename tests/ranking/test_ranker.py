@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import graphtrans
+from graphtrans.methods import pivot
 from graphtrans.methods.spelling import most_alike, sounds, transliterate
 from graphtrans.ranking import ranker
 from graphtrans.ranking.calibration import fit_calibration, terms
@@ -155,6 +156,15 @@ def test_in_short_lists_an_ambiguous_pivot_is_a_toss_up(tmp_path):
         "kutya": 0.9,
     }
     assert sigmoid(sum(best.signals.values())) == pytest.approx(best.score, abs=1e-3)
+
+
+@pytest.mark.parametrize(("words_in_all", "is_whole"), [(0, False), (1000, True)])
+def test_only_a_fair_share_of_a_language_asks_for_all_of_it(workspace, monkeypatch, words_in_all, is_whole):
+    """The demo has 466 German legs, which at one a word is more than the 200 words."""
+    monkeypatch.setattr(pivot, "LEGS_A_WORD", 1)
+    pair = workspace.pair("de", "hu", words_in_all=words_in_all)
+    triangles = pivot.find_triangles(pair, ["dose", *(f"x{n}" for n in range(199))])
+    assert ("hund" in triangles.source_words) == is_whole
 
 
 def test_train_refuses_swapped_columns(demo_copy, cli, tmp_path):
