@@ -1,6 +1,7 @@
 """Linked senses: a prototype for each article, from the contexts of all links to it, whatever their label."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -10,6 +11,7 @@ from graphtrans.embeddings.arrays import Floats, Ints, blocks, unit
 from graphtrans.embeddings.senses import VIEWS
 from graphtrans.embeddings.senses_contexts import REACH, Weighing, near, wide
 from graphtrans.embeddings.senses_text import Block, Reservoir, rows_of, vocabulary, words_of
+from graphtrans.graph.shards import Shards
 from graphtrans.graph.titles import Titles, name_of
 from graphtrans.graph.wikis import TITLE_WEIGHT
 from graphtrans.workspace.inputs import inputs, scan_input_table
@@ -18,24 +20,32 @@ from graphtrans_loaders.terms import normalise_column
 
 MOST_SENSES_A_WORD = 20
 MOST_SENSES = 300_000
+MOST_LINKS = 2_000_000
 _MOST_WINDOWS = 1_200_000
 _WINDOWS_A_LABEL = 100
 LOOSE_LINK_RATE = 0.002
 """The links of a word that is linked less often than this say little about its other uses."""
 
 
-def count_links(seen: pl.LazyFrame, titles: Titles) -> pl.DataFrame:
-    """text, title, count, prose_count and `capitalised`, of the links in prose, from a dump's `anchors` rows."""
+def count_links(seen: pl.LazyFrame, titles: Titles, scratch: Path) -> pl.DataFrame:
+    """text, title, count, prose_count and `capitalised`, of the links in prose, from a dump's `anchors` rows.
+
+    Of a large wiki's pairs of text and title, only the most linked are kept.
+    """
     has_capital = pl.col("spelling").str.contains(r"^\p{Lu}")
-    pages = titles.pages.filter("disambiguation").lazy()
-    return (
-        titles.resolve(seen, "title")
-        .join(pages, on="title", how="anti")
-        .group_by("text", "title")
-        .agg(pl.sum("count", "prose_count"), capitalised=(pl.col("prose_count") * has_capital).sum())
-        .filter(pl.col("count") > 0)
-        .collect(engine="streaming")
+    resolved = titles.resolve(seen, "title").join(
+        titles.pages.filter("disambiguation"), on="title", how="anti"
     )
+    rows = resolved.select(
+        "text", "title", "count", "prose_count", capitalised=pl.col("prose_count") * has_capital
+    )
+    kept = rows.clear().collect()
+    for (shard,) in Shards(scratch, seen.select(pl.len()).collect().item()).split("text", rows):
+        counted = shard.group_by("text", "title").sum().filter(pl.col("count") > 0)
+        kept = pl.concat([kept, counted.collect()])
+        if len(kept) > MOST_LINKS:
+            kept = kept.top_k(MOST_LINKS, by=["count", "text", "title"])
+    return kept
 
 
 def scan_anchors(snapshot: Snapshot, lang: str) -> pl.LazyFrame:
@@ -60,7 +70,7 @@ class LinkedSenses:
     def __init__(
         self, links: pl.DataFrame, titles: Titles, weighing: Weighing, random: np.random.Generator
     ) -> None:
-        self.titles, self.weighing = titles, weighing
+        self.weighing = weighing
         senses = _inventory(links, weighing)
         self.articles = senses.select("title").unique().sort("title").with_row_index("prototype")
         self.senses = senses.join(self.articles, on="title", maintain_order="left")
@@ -69,10 +79,19 @@ class LinkedSenses:
         self.reservoir = Reservoir(_room(labels["count"].to_numpy()), REACH, random)
         self.pages = np.zeros((len(self.articles), len(weighing.centre)), np.float32)
         self.linking_pages = np.zeros(len(self.labels), np.int64)
-        self.own_pages = titles.pages.join(self.articles, on="title").select("page_id", "prototype")
+        self.own_pages = (
+            titles.pages.join(self.articles.lazy(), on="title").select("page_id", "prototype").collect()
+        )
+        leading_here = titles.redirects.join(
+            self.articles.lazy(), left_on="final", right_on="title", how="semi"
+        )
+        self.redirects = leading_here.collect().lazy()
 
     def add(self, block: Block) -> None:
-        links = self.titles.resolve(block.links.lazy(), "title").collect()
+        seen = block.links.lazy()
+        # A join indexes its right side, and a block has far fewer links than the wiki has redirects.
+        redirects = self.redirects.join(seen, on="title", how="semi")
+        links = Titles(pl.LazyFrame(), redirects).resolve(seen, "title").collect()
         links = links.join(self.labels, on=["text", "title"]).sort("start")
         keys, starts, ends = (links[name].to_numpy() for name in ("key", "start", "end"))
         self.reservoir.add(keys, block, starts, ends)

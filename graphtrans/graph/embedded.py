@@ -7,7 +7,8 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
-from graphtrans.graph.index import connect, ensure_index, index_path
+from graphtrans.graph.index import ensure_index, index_path
+from graphtrans.graph.ladybug_file import connect
 from graphtrans.graph.protocol import Row, Table
 from graphtrans.graph.queries import WHOLE_LANGUAGE, starting_with
 from graphtrans.workspace.snapshot import Snapshot
@@ -39,7 +40,7 @@ class EmbeddedGraph:
             self._rebuild()
 
     def _open(self) -> None:
-        self._database, self._connection = connect(index_path(self._snapshot), read_only=True)
+        self._database, self._connection = connect(index_path(self._snapshot), 0, read_only=True)
         self._prepared: dict[str, Any] = {}
 
     def _rebuild(self) -> None:

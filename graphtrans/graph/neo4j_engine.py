@@ -135,14 +135,14 @@ def _empty_frame(query: str, parameters: dict[str, Any]) -> pl.DataFrame:
     import ladybug
     import polars as pl
 
-    from graphtrans.graph.index import schema_statements
+    from graphtrans.graph.schema import TABLES, ladybug_table
 
     with (
         ladybug.Database(buffer_pool_size=2**27, max_num_threads=1, max_db_size=2**30) as database,
         ladybug.Connection(database) as connection,
     ):
-        for statement in schema_statements():
-            connection.execute(statement)
+        for table in TABLES:
+            connection.execute(ladybug_table(table))
         result: Any = connection.execute(starting_with(query, WHOLE_LANGUAGE), parameters)
         frame: pl.DataFrame = result.get_as_pl()
     return frame.clear().with_columns(pl.selectors.decimal().cast(pl.Int64))

@@ -52,6 +52,19 @@ EDGES: dict[str, Edge] = {
     ),
 }
 
+TABLES = (*NODES, *EDGES)
+
+_LADYBUG_TYPES = {str: "STRING", int: "INT64", float: "DOUBLE", bool: "BOOLEAN"}
+
+
+def ladybug_table(table: str) -> str:
+    edge = EDGES.get(table)
+    columns = [
+        f"`{name}` {_LADYBUG_TYPES[kind]}" for name, kind in (edge.columns if edge else NODES[table]).items()
+    ]
+    items = [f"FROM {edge.start} TO {edge.end}", *columns] if edge else [*columns, "PRIMARY KEY (id)"]
+    return f"CREATE {'REL' if edge else 'NODE'} TABLE {table} ({', '.join(items)})"
+
 
 def columns_of(table: str) -> Columns:
     return NODES[table] if table in NODES else {"start": str, "end": str, **EDGES[table].columns}

@@ -36,28 +36,26 @@ def write_table(folder: Path, table: str, rows: pl.LazyFrame, name: str = "all")
     path = folder / "graph" / table / f"{name}.parquet"
     path.parent.mkdir(parents=True, exist_ok=True)
     typed = [pl.col(column).cast(kind) for column, kind in columns_of(table).items()]
-    rows.select(typed).sink_parquet(path, compression="lz4", statistics=False)
+    rows.select(typed).sink_parquet(path, compression="lz4")
 
 
-def scan_pieces(snapshot: Snapshot, table: str, parts: Sequence[str] | None = None) -> list[pl.LazyFrame]:
-    """A table's rows a part at a time, and the wikis' a file at a time, since each has one language's nodes.
+def table_files(snapshot: Snapshot, part: str, table: str) -> list[Path]:
+    return sorted((snapshot.folder(part) / "graph" / table).glob("*.parquet"))
 
-    A node that several parts hold is the first one's.
-    """
+
+def scan_table(snapshot: Snapshot, table: str, parts: Sequence[str] | None = None) -> pl.LazyFrame:
+    """A node that several parts hold is the first one's."""
     import polars as pl
 
     frames: list[pl.LazyFrame] = []
     for name in graph_parts(snapshot) if parts is None else parts:
-        files = sorted((snapshot.folder(name) / "graph" / table).glob("*.parquet"))
-        groups = [[file] for file in files] if name == WIKIS else [files]
-        own = [pl.scan_parquet(group, glob=False) for group in groups if group]
-        if frames and table in NODES:
-            own = [rows.join(pl.concat(frames).select("id"), on="id", how="anti") for rows in own]
-        frames += own
-    return frames
+        if files := table_files(snapshot, name, table):
+            rows = pl.scan_parquet(files, glob=False)
+            frames.append(without_nodes(rows, pl.concat(frames)) if frames and table in NODES else rows)
+    return pl.concat(frames or [pl.LazyFrame(schema=columns_of(table))])
 
 
-def scan_table(snapshot: Snapshot, table: str, parts: Sequence[str] | None = None) -> pl.LazyFrame:
-    import polars as pl
-
-    return pl.concat(scan_pieces(snapshot, table, parts) or [pl.LazyFrame(schema=columns_of(table))])
+def without_nodes(rows: pl.LazyFrame, held: pl.LazyFrame) -> pl.LazyFrame:
+    """The rows, in their order, whose id is not held. Memory grows with `rows` only."""
+    shared = held.select("id").join(rows.select("id"), on="id", how="semi")
+    return rows.join(shared, on="id", how="anti", maintain_order="left")

@@ -13,15 +13,15 @@ _DOUBLINGS = 5  # follows chains of 32 redirects; what still redirects after tha
 
 @dataclass(frozen=True)
 class Titles:
-    pages: pl.DataFrame
+    pages: pl.LazyFrame
     """page_id, title, disambiguation"""
-    redirects: pl.DataFrame
+    redirects: pl.LazyFrame
     """title, final (null in a loop), to_section"""
 
     def resolve(self, rows: pl.LazyFrame, column: str) -> pl.LazyFrame:
         """Replaces a column's titles by the articles they lead to, and adds `redirected` and `to_section`."""
         return (
-            rows.join(self.redirects.lazy(), left_on=column, right_on="title", how="left")
+            rows.join(self.redirects, left_on=column, right_on="title", how="left")
             .with_columns(redirected=pl.col("to_section").is_not_null())
             .filter(~pl.col("redirected") | pl.col("final").is_not_null())
             .with_columns(pl.coalesce("final", column).alias(column), pl.col("to_section").fill_null(False))
@@ -60,7 +60,7 @@ def read_titles(snapshot: Snapshot, lang: str) -> Titles:
     hops = redirects.select("title", "final", pl.col("to_section").fill_null(False)).unique(
         "title", keep="first"
     )
-    return Titles(pages.collect(), _follow_chains(hops.collect()))
+    return Titles(pages, _follow_chains(hops.collect()).lazy())
 
 
 def _follow_chains(hops: pl.DataFrame) -> pl.DataFrame:

@@ -2,10 +2,12 @@
 
 from itertools import combinations
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import polars as pl
 
 from graphtrans.graph.interwiki import counterparts
+from graphtrans.graph.shards import Shards, on_disk, size_of
 from graphtrans.graph.tables import WIKIS, write_table
 from graphtrans.graph.titles import Titles, name_of, read_titles
 from graphtrans.workspace.change import Change
@@ -35,18 +37,23 @@ def derive_wikis(change: Change, reporter: Reporter) -> None:
     )
     meta = change.meta(WIKIS)
     (folder / "redirects").mkdir()
-    with reporter.task("Weighing links", len(languages) + 1) as advance:
-        titles = {lang: read_titles(change, lang) for lang in languages}
-        linked: dict[str, list[pl.Series]] = {lang: [] for lang in languages}
+    with (
+        reporter.task("Weighing links", len(languages) + 1) as advance,
+        TemporaryDirectory(dir=folder, ignore_cleanup_errors=True) as scratch,
+    ):
+        titles = {lang: _stored(read_titles(change, lang), Path(scratch), lang) for lang in languages}
+        linked: dict[str, list[pl.LazyFrame]] = {lang: [] for lang in languages}
         for one, other in combinations(languages, 2):
-            pairs = counterparts(change, titles, one, other)
+            pairs = on_disk(counterparts(change, titles, one, other), Path(scratch, f"pairs {one} {other}"))
             _write_interwiki(folder, pairs, one, other)
-            meta["interwiki"][f"{one} {other}"] = len(pairs)
-            linked[one].append(pairs["one"])
-            linked[other].append(pairs["other"])
+            meta["interwiki"][f"{one} {other}"] = size_of(pairs)
+            linked[one].append(pairs.select(title="one"))
+            linked[other].append(pairs.select(title="other"))
         advance(1)
         for lang in languages:
-            meta["counts"][lang] = _write_language(change, folder, lang, titles[lang], linked[lang])
+            meta["counts"][lang] = _write_language(
+                change, folder, Path(scratch), lang, titles[lang], linked[lang]
+            )
             advance(1)
     sizes = [f"{lang} {n['articles']:,} articles, {n['links']:,} links" for lang, n in meta["counts"].items()]
     meta["summary"] = "; ".join([*sizes, f"{sum(meta['interwiki'].values()):,} interwiki links"])
@@ -56,34 +63,54 @@ def _id(lang: str, column: str) -> pl.Expr:
     return pl.lit(f"{lang}:") + pl.col(column)
 
 
-def _write_interwiki(folder: Path, pairs: pl.DataFrame, one: str, other: str) -> None:
-    edges = pairs.lazy().select("weight", start=_id(one, "one"), end=_id(other, "other"))
+def _stored(titles: Titles, scratch: Path, lang: str) -> Titles:
+    """So that only one wiki's titles are in memory at a time."""
+    return Titles(
+        on_disk(titles.pages, scratch / f"pages {lang}"),
+        on_disk(titles.redirects, scratch / f"redirects {lang}"),
+    )
+
+
+def _write_interwiki(folder: Path, pairs: pl.LazyFrame, one: str, other: str) -> None:
+    edges = pairs.select("weight", start=_id(one, "one"), end=_id(other, "other"))
     write_table(folder, "INTERWIKI", edges, f"{one} {other}")
     write_table(folder, "INTERWIKI", edges.rename({"start": "end", "end": "start"}), f"{other} {one}")
 
 
 def _write_language(
-    change: Change, folder: Path, lang: str, titles: Titles, linked: list[pl.Series]
+    change: Change, folder: Path, scratch: Path, lang: str, titles: Titles, linked: list[pl.LazyFrame]
 ) -> dict[str, int]:
+    """In two rounds: what needs all of an article's anchors, and then what needs all of a term's."""
     names = inputs(change, lang=lang)
     seen = scan_input_table(
         change, names, "anchors", text=str, spelling=str, title=str, count=int, prose_count=int
     )
-    links = _count_links(titles.resolve(seen, "title")).collect()
-    pages = titles.pages.join(titles.redirects, on="title", how="anti")
-    articles = pl.concat([links["title"], pages["title"], *linked]).unique().alias("title").to_frame().lazy()
-    anchors = _weigh(links.lazy(), articles, lang).collect().lazy()
-    terms = _terms(anchors, scan_input_table(change, names, "uses", text=str, uses=int))
-    marked = pl.col("title").is_in(pages.filter("disambiguation")["title"].implode())
+    uses = scan_input_table(change, names, "uses", text=str, uses=int)
+    pages = titles.pages.join(titles.redirects, on="title", how="anti").select("title", "disambiguation")
+    named = pl.concat([pages, *(rows.with_columns(disambiguation=False) for rows in linked)])
+    shards = Shards(scratch / f"shards {lang}", size_of(seen) + size_of(named))
+    own, counts, weighed = {"lang": pl.lit(lang)}, {"articles": 0, "links": 0}, []
 
-    own = {"lang": pl.lit(lang)}
-    write_table(folder, "Term", terms.with_columns(id=_id(lang, "text"), **own), lang)
-    write_table(
-        folder, "Article", articles.with_columns(id=_id(lang, "title"), disambiguation=marked, **own), lang
-    )
-    write_table(folder, "ANCHOR", anchors.with_columns(start=_id(lang, "text"), end=_id(lang, "title")), lang)
-    titles.redirects.drop_nulls("final").write_parquet(folder / "redirects" / f"{lang}.parquet")
-    return {"articles": articles.select(pl.len()).collect().item(), "links": int(links["count"].sum())}
+    resolved = titles.resolve(seen, "title").drop("redirected", "to_section")
+    for number, (links, articles) in enumerate(shards.split("title", resolved, named)):
+        links = _count_links(links).collect().lazy()
+        articles = pl.concat([articles, links.select("title", disambiguation=False)])
+        articles = articles.group_by("title").agg(pl.max("disambiguation")).collect().lazy()
+        write_table(
+            folder, "Article", articles.with_columns(id=_id(lang, "title"), **own), f"{lang} {number:04}"
+        )
+        weighed.append(shards.keep(_weigh(links, articles.select("title"), lang)))
+        counts["articles"] += size_of(articles)
+        counts["links"] += links.select(pl.sum("count")).collect().item()
+
+    for number, (anchors, used) in enumerate(shards.split("text", pl.concat(weighed), uses)):
+        terms = _terms(anchors, used).with_columns(id=_id(lang, "text"), **own)
+        write_table(folder, "Term", terms, f"{lang} {number:04}")
+        share = pl.col("weight") / pl.sum("weight").over("text")
+        edges = anchors.with_columns(start=_id(lang, "text"), end=_id(lang, "title"), p_article=share)
+        write_table(folder, "ANCHOR", edges, f"{lang} {number:04}")
+    titles.redirects.drop_nulls("final").sink_parquet(folder / "redirects" / f"{lang}.parquet")
+    return counts
 
 
 def _count_links(seen: pl.LazyFrame) -> pl.LazyFrame:
@@ -97,7 +124,7 @@ def _count_links(seen: pl.LazyFrame) -> pl.LazyFrame:
 
 
 def _weigh(links: pl.LazyFrame, articles: pl.LazyFrame, lang: str) -> pl.LazyFrame:
-    """Adds the titles as weak anchors, and each anchor's shares of its term and of its article."""
+    """Adds the titles as weak anchors, and each anchor's share of its article."""
     names = articles.with_columns(name=name_of(pl.col("title")))
     names = names.with_columns(text=normalise_column(pl.col("name"), lang))
     names = names.filter(pl.col("text").str.len_chars() <= MAX_TERM_LENGTH)
@@ -108,10 +135,10 @@ def _weigh(links: pl.LazyFrame, articles: pl.LazyFrame, lang: str) -> pl.LazyFra
         .with_columns(weight=weight)
         .sort("weight", "text", descending=[True, False])
         .with_columns(
-            p_article=pl.col("weight") / pl.sum("weight").over("text"),
             p_term=pl.col("weight") / pl.sum("weight").over("title"),
             rank=pl.col("weight").cum_count().over("title"),
         )
+        .drop("name")
     )
 
 
