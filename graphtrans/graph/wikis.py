@@ -14,7 +14,7 @@ from graphtrans.workspace.change import Change
 from graphtrans.workspace.inputs import inputs, scan_input_table, wiki_inputs, wiki_languages
 from graphtrans_loaders.limits import MAX_TERM_LENGTH
 from graphtrans_loaders.progress import Reporter
-from graphtrans_loaders.terms import normalise_column
+from graphtrans_loaders.wiki.columns import normalised
 
 TITLE_WEIGHT = 0.5
 """An article's title counts as half a link."""
@@ -124,30 +124,35 @@ def _count_links(seen: pl.LazyFrame) -> pl.LazyFrame:
 
 
 def _weigh(links: pl.LazyFrame, articles: pl.LazyFrame, lang: str) -> pl.LazyFrame:
-    """Adds the titles as weak anchors, and each anchor's share of its article."""
-    names = articles.with_columns(name=name_of(pl.col("title")))
-    names = names.with_columns(text=normalise_column(pl.col("name"), lang))
+    """Adds the titles as weak anchors, and each anchor's share of its article and its rank there."""
+    titles = articles.select("title", name=name_of(pl.col("title"))).collect()
+    names = titles.with_columns(text=normalised(titles["name"], lang)).lazy()
     names = names.filter(pl.col("text").str.len_chars() <= MAX_TERM_LENGTH)
     weight = pl.col("count") + TITLE_WEIGHT * pl.col("name").is_not_null()
+    place = pl.int_range(pl.len())
+    first = pl.when(pl.col("title").ne_missing(pl.col("title").shift())).then(place).forward_fill()
     return (
         links.join(names, on=["text", "title"], how="full", coalesce=True)
         .with_columns(pl.col("count", "prose_count").fill_null(0), spelling=pl.coalesce("spelling", "name"))
         .with_columns(weight=weight)
-        .sort("weight", "text", descending=[True, False])
+        .sort("title", "weight", "text", descending=[False, True, False])
+        .with_columns(place=place, first=first)
         .with_columns(
-            p_term=pl.col("weight") / pl.sum("weight").over("title"),
-            rank=pl.col("weight").cum_count().over("title"),
+            p_term=pl.col("weight") / pl.sum("weight").over("first"),
+            rank=pl.col("place") - pl.col("first") + 1,
         )
-        .drop("name")
+        .drop("name", "place", "first")
     )
 
 
 def _terms(anchors: pl.LazyFrame, uses: pl.LazyFrame) -> pl.LazyFrame:
     """An anchor with punctuation is no token of the text, but is used at least as often as it is linked there."""
-    linked = anchors.group_by("text").agg(links=pl.sum("count"), in_prose=pl.sum("prose_count"))
+    linked = anchors.select("text", "prose_count", links="count", is_anchor=True)
     return (
-        linked.join(uses.group_by("text").agg(pl.sum("uses")), on="text", how="full", coalesce=True)
-        .filter(pl.col("links").is_not_null() | (pl.col("uses") >= MIN_USES))
+        pl.concat([linked, uses], how="diagonal")
+        .group_by("text")
+        .agg(pl.sum("links", "prose_count", "uses"), pl.any("is_anchor"))
+        .filter(pl.col("is_anchor") | (pl.col("uses") >= MIN_USES))
         .filter(pl.col("text").str.len_chars() <= MAX_TERM_LENGTH)
-        .select("text", pl.col("links").fill_null(0), uses=pl.max_horizontal("uses", "in_prose"))
+        .select("text", "links", uses=pl.max_horizontal("uses", "prose_count"))
     )

@@ -64,7 +64,8 @@ def test_the_way_of_a_large_wiki_gives_the_same_graph(demo, tmp_path, monkeypatc
         assert any("INTERWIKI0/shard=" in cypher for cypher in statements)
         assert split.snapshot.meta("wikis") == whole.snapshot.meta("wikis")
         for table in ("Term", "Article", "ANCHOR", "INTERWIKI", "TRANSLATES"):
-            assert len(rows := indexed(split, table))
+            rows = indexed(split, table)
+            assert len(rows)
             assert_same_rows(rows, indexed(whole, table))
         assert not list(split.path.rglob(".partial*")) and not list(split.path.rglob("shards*"))
 
