@@ -1,98 +1,115 @@
-"""Neo4j on the shared Wikipedia sample: the bulk import, translating on both engines, and a load over Bolt."""
+"""Loads a graph over Bolt into a Neo4j that has just started, on this machine (about a minute).
+
+The graph is made up, with the Wikipedia sample's proportions and lengths of text. A tenth of its anchors lead to
+twenty hub articles. Rows are nodes and edges, and the time is that of the whole `neo4j connect`.
+"""
 
 import argparse
 import os
 import shutil
-import statistics
-import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from harness import DATA, WORK, graphtrans, print_table
+from harness import WORK, graphtrans, print_table
 
 from graphtrans.api.handle import Handle
 from graphtrans.api.neo4j import neo4j_status
-from graphtrans.api.translate import translate
-from graphtrans_loaders.sheets import read_pairs
+from graphtrans.graph.neo4j_java import running
+from graphtrans.graph.tables import WIKIS, write_table
 
 FOLDER = WORK / "neo4j"
-ENGINES = ("neo4j", "embedded")
+HUBS = 20
 
 
-def seconds(run):
-    return f"{run.seconds:.1f} s"
+def tables(rows):
+    """Each table's rows name their nodes in no order, so that an index is read all over."""
+    import polars as pl
+
+    terms, articles, anchors, interwiki = (rows * percent // 100 for percent in (27, 22, 30, 21))
+    n = pl.col("n")
+
+    def numbered(count):
+        return pl.select(n=pl.int_range(count)).lazy()
+
+    def text(number):
+        return number.cast(pl.Int64).hash().cast(pl.String)
+
+    def node(number):
+        return "nl:" + text(number)
+
+    def any_of(count, seed):
+        return n.hash(seed) % count
+
+    linked = pl.when(n % 10 == 0).then(any_of(HUBS, 1)).otherwise(any_of(articles, 2))
+    weights = {
+        "count": n % 7,
+        "prose_count": n % 5,
+        "p_article": 1 / (n + 1),
+        "p_term": 1 / (n + 2),
+        "rank": n % 9,
+    }
+    return {
+        "Term": numbered(terms).select(id=node(n), lang=pl.lit("nl"), text=text(n), uses=n % 99, links=n % 7),
+        "Article": numbered(articles).select(
+            id=node(n), lang=pl.lit("nl"), title=text(n), disambiguation=False
+        ),
+        "ANCHOR": numbered(anchors).select(
+            start=node(any_of(terms, 3)), end=node(linked), spelling=text(n), **weights
+        ),
+        "INTERWIKI": numbered(interwiki).select(
+            start=node(any_of(articles, 4)), end=node(any_of(articles, 5)), weight=1.0
+        ),
+    }
 
 
-def translating(workspace):
-    """Neo4j's first run is on a cold JVM."""
-    gold = DATA / "gold" / "fr-en.test.tsv"
-    words = list(dict.fromkeys(source for source, _target in read_pairs(gold, "fr", "en")))[:2000]
-    (FOLDER / "words.txt").write_text("\n".join(words), encoding="utf-8")
-    command = [
-        "translate",
-        "--input",
-        FOLDER / "words.txt",
-        "--from",
-        "fr",
-        "--to",
-        "en",
-        "--method",
-        "paths",
-    ]
-    graphtrans(workspace, "--engine", "embedded", "info")
-    for engine in ENGINES:
-        runs = [graphtrans(workspace, "--engine", engine, *command) for _ in range(3)]
-        yield f"`translate` of {len(words):,} words, {engine}, three runs", ", ".join(map(seconds, runs))
-        times = []
-        with Handle(workspace, engine) as handle:
-            for word in words:
-                started = time.perf_counter()
-                translate(handle, [word], source="fr", target="en", method="paths")
-                times.append(time.perf_counter() - started)
-        yield f"one word from Python, warm, {engine}", f"{statistics.median(times[1000:]) * 1000:.1f} ms"
-
-
-def bulk_import(workspace):
-    try:
-        yield "`neo4j start`, the first time", seconds(graphtrans(workspace, "neo4j", "start"))
-        yield from translating(workspace)
-        yield "`neo4j stop`", seconds(graphtrans(workspace, "neo4j", "stop"))
-        yield "`neo4j start` again", seconds(graphtrans(workspace, "neo4j", "start"))
-    finally:
-        graphtrans(workspace, "neo4j", "stop")
+def make_graph(workspace, rows):
+    with Handle(workspace) as handle, handle.change() as change:
+        folder = change.create(WIKIS)
+        for table, frame in tables(rows).items():
+            write_table(folder, table, frame)
 
 
 def bolt_load(workspace):
-    """Into a server that has just started, whose one dictionary entry is replaced."""
+    """The server is that of another workspace, whose few rows are replaced."""
     host = FOLDER / "host"
     (FOLDER / "nl-en.tsv").write_text("slaap\tsleep\n", encoding="utf-8")
     graphtrans(host, "load", FOLDER / "nl-en.tsv")
     try:
         graphtrans(host, "neo4j", "start")
-        server = neo4j_status(Handle(host))
-        os.environ["NEO4J_PASSWORD"] = server.password_file.read_text(encoding="utf-8").strip()
-        run = graphtrans(workspace, "neo4j", "connect", server.uri, "--replace")
+        status = neo4j_status(Handle(host))
+        os.environ["NEO4J_PASSWORD"] = status.password_file.read_text(encoding="utf-8").strip()
+        [server] = running(host / "neo4j" / "home").values()
+        before = sum(server.cpu_times()[:2])
+        run = graphtrans(workspace, "neo4j", "connect", status.uri, "--replace")
+        server_seconds = sum(server.cpu_times()[:2]) - before
         loaded = neo4j_status(Handle(workspace))
-        rows = loaded.nodes + loaded.edges
-        yield f"`neo4j connect`, {rows:,} rows", f"{seconds(run)}, {rows / run.seconds:,.0f} rows a second"
     finally:
         graphtrans(host, "neo4j", "stop")
+        graphtrans(workspace, "neo4j", "disconnect")
+    rows = loaded.nodes + loaded.edges
+    times = (f"{seconds:.1f}" for seconds in (run.seconds, server_seconds, run.cpu_seconds))
+    print_table(
+        ["rows", "rows a second", "seconds", "server's CPU seconds", "client's CPU seconds", "client's MB"],
+        [[f"{rows:,}", f"{rows / run.seconds:,.0f}", *times, round(run.megabytes)]],
+    )
 
 
 def main():
-    jobs = {"import": bulk_import, "bolt": bolt_load}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--workspace", type=Path, help="one with the sample loaded; it is only read")
-    parser.add_argument("--only", choices=jobs)
+    parser.add_argument("--rows", type=int, default=1_000_000)
+    parser.add_argument("--workspace", type=Path, help="load a copy of this one's graph instead")
     options = parser.parse_args()
     shutil.rmtree(FOLDER, ignore_errors=True)
     FOLDER.mkdir(parents=True)
-    workspace = FOLDER / "sample"
+    workspace = FOLDER / "graph"
     if options.workspace:
-        shutil.copytree(options.workspace, workspace, ignore=shutil.ignore_patterns("neo4j", "*.lock"))
+        shutil.copytree(
+            options.workspace, workspace, ignore=shutil.ignore_patterns("neo4j", "*.lock", "index")
+        )
     else:
-        graphtrans(workspace, "load", DATA / "wikipedia")
-    rows = [row for name, job in jobs.items() if options.only in (None, name) for row in job(workspace)]
-    print_table(["job", "time"], rows)
+        with ProcessPoolExecutor(1) as other:  # a large parent would count in the client's memory
+            other.submit(make_graph, workspace, options.rows).result()
+    bolt_load(workspace)
 
 
 if __name__ == "__main__":

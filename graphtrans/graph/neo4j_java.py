@@ -91,7 +91,7 @@ def running(home: Path) -> dict[str, psutil.Process]:
     return found
 
 
-def end(process: psutil.Process, patience: float = 120) -> None:
+def end(process: psutil.Process, patience: float) -> None:
     """Asks first; Neo4j recovers from its log if it has to be killed."""
     for stop, seconds in ((process.terminate, patience), (process.kill, 30)):
         with suppress(psutil.NoSuchProcess):

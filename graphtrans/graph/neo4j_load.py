@@ -5,22 +5,22 @@ Each batch commits together with the marker that counts it, so a load that is cu
 
 import uuid
 from collections.abc import Iterable, Mapping
+from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
 import neo4j
 from neo4j.exceptions import Neo4jError
 
+from graphtrans.graph.neo4j_batches import batches, insertion, removal
 from graphtrans.graph.neo4j_client import Client
 from graphtrans.graph.neo4j_marker import LABEL, Contents, Holdings, Marker, read_contents
-from graphtrans.graph.neo4j_shares import CAPTIONS, KEY, TABLES, pattern, shares_of
-from graphtrans.graph.schema import EDGES, NODES, columns_of
+from graphtrans.graph.neo4j_shares import KEY, TABLES, pattern, shares_of
+from graphtrans.graph.schema import EDGES, NODES
 from graphtrans.graph.tables import fingerprint
 from graphtrans.workspace.snapshot import Snapshot
 from graphtrans_loaders.errors import GraphtransError
 from graphtrans_loaders.progress import Advance, Reporter
-
-BATCH_ROWS = 10_000
 
 
 class Load:
@@ -73,11 +73,11 @@ class Load:
             # A node that another share takes over is overwritten, so that its other edges can stay.
             if may_exist := any(name == table for name, _key in outdated):
                 self._constrain(table)
-            self._add(table, _insertion(table, may_exist), advance)
+            self._add(table, insertion(table, may_exist), advance)
             self._constrain(table)
         self._remove(outdated - self._wanted, NODES, advance)
         for table in EDGES:
-            self._add(table, _insertion(table, False), advance)
+            self._add(table, insertion(table), advance)
 
     def _constrain(self, label: str) -> None:
         self._client.write(
@@ -89,23 +89,18 @@ class Load:
             done = self._kept.get((table, share.key), 0)
             if share.table != table or done == share.size:
                 continue
-            for batch in share.rows.slice(done).collect_batches(chunk_size=BATCH_ROWS):
-                done += len(batch)
-                marker = replace(self._marker, holdings=self._marker.holdings | {(table, share.key): done})
-                self._commit(marker, cypher, {"key": share.key, **batch.to_dict(as_series=False)})
-                advance(len(batch))
+            with closing(batches(self._client, share, done)) as coming:
+                for rows, parameters in coming:
+                    done += rows
+                    holdings = self._marker.holdings | {(table, share.key): done}
+                    self._commit(replace(self._marker, holdings=holdings), cypher, parameters)
+                    advance(rows)
 
     def _remove(self, shares: set[tuple[str, int]], tables: Iterable[str], advance: Advance) -> None:
         for table, key in sorted(share for share in shares if share[0] in tables):
-            # The server cuts this into transactions itself, so that it scans the table once. No DETACH:
-            # an edge that is left on a node is somebody else's.
-            cypher = (
-                f"MATCH {pattern(table)} WHERE x.{KEY} = $key "
-                f"CALL (x) {{ DELETE x }} IN TRANSACTIONS OF {BATCH_ROWS} ROWS"
-            )
             with self._client.session() as session:
                 try:
-                    session.run(cypher, key=key).consume()
+                    session.run(removal(table), key=key).consume()
                 except Neo4jError as error:
                     if "still has relationships" not in str(error.message):  # it has no code of its own
                         raise
@@ -155,21 +150,3 @@ def _holdings(client: Client, contents: Contents) -> Holdings:
                 )
             holdings[table, key] = rows
     return holdings
-
-
-def _insertion(table: str, may_exist: bool) -> str:
-    """A batch travels as one list for each column, which is far less to pack than a map for each row."""
-    columns = {name: name for name in (NODES[table] if table in NODES else EDGES[table].columns)}
-    if table in CAPTIONS:
-        columns["name"] = CAPTIONS[table]
-    values = ", ".join([f"{KEY}: $key", *(f"`{name}`: $`{column}`[i]" for name, column in columns.items())])
-    each = f"UNWIND range(0, size(${next(iter(columns_of(table)))}) - 1) AS i"
-    if table in EDGES:
-        edge = EDGES[table]
-        return (
-            f"{each} MATCH (a:{edge.start} {{id: $start[i]}}) MATCH (b:{edge.end} {{id: $end[i]}}) "
-            f"CREATE (a)-[:{table} {{{values}}}]->(b)"
-        )
-    if may_exist:
-        return f"{each} MERGE (x:{table} {{id: $id[i]}}) SET x += {{{values}}}"
-    return f"{each} CREATE (:{table} {{{values}}})"

@@ -23,7 +23,7 @@ REIMPORT_ROWS = 1_000_000
 
 _IMPORT_GAIN = 4
 """How many times as fast as Bolt the bulk importer is."""
-_START_SECONDS = 900
+_START_SECONDS, _STOP_SECONDS = 900, 120
 _HOST = "127.0.0.1"
 _MEBIBYTE = 2**20
 
@@ -66,8 +66,8 @@ def start_local(snapshot: Snapshot, reporter: Reporter) -> Address:
 def stop_local(root: Path) -> bool:
     """Whether anything ran."""
     processes = java.running(_home(root))
-    for process in processes.values():
-        java.end(process)
+    for role, process in processes.items():
+        java.end(process, _STOP_SECONDS if role.startswith("server:") else 0)
     return bool(processes)
 
 
@@ -78,7 +78,8 @@ def _start(snapshot: Snapshot, reporter: Reporter) -> Address:
     stop_local(root)  # an import whose graphtrans was killed
     ports = _free_ports(snapshot.manifest.id)
     bolt_port, http_port = next(ports), next(ports)
-    (home / "conf").mkdir(parents=True, exist_ok=True)
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)  # the one mode that Windows heeds too
+    (home / "conf").mkdir(exist_ok=True)
     (home / "logs" / "neo4j.log").unlink(missing_ok=True)
     settings = "".join(f"{name}={value}\n" for name, value in _settings(bolt_port, http_port).items())
     (home / "conf" / "neo4j.conf").write_text(settings, encoding="utf-8")
@@ -119,7 +120,7 @@ def _set_password(root: Path) -> None:
         shutil.rmtree(folder, ignore_errors=True)
     password = secrets.token_hex(12)
     java.admin(_home(root), ["dbms", "set-initial-password", password], ["-XX:TieredStopAtLevel=1"])
-    scratch = password_file(root).with_suffix(".new")
+    scratch = _home(root) / "password.new"  # on Windows it keeps this folder's rights when it is moved
     scratch.touch(mode=0o600)
     scratch.write_text(password + "\n", encoding="utf-8")
     scratch.replace(password_file(root))

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from graphtrans.graph.schema import EDGES, NODES
-from graphtrans.graph.tables import graph_parts, scan_table
+from graphtrans.graph.tables import graph_parts, scan_table, without_nodes
 from graphtrans.workspace.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -44,8 +44,7 @@ def shares_of(snapshot: Snapshot) -> list[Share]:
             rows = scan_table(snapshot, table, [name])
             earlier = parts[:place] if table in NODES else []
             if earlier:
-                held = scan_table(snapshot, table, earlier).select("id")
-                rows = rows.join(held, on="id", how="anti", maintain_order="left")
+                rows = without_nodes(rows, scan_table(snapshot, table, earlier))
             folders = "\n".join(snapshot.folder(part).name for part in [*earlier, name])
             if size := rows.select(pl.len()).collect().item():
                 shares.append(Share(table, zlib.crc32(folders.encode()), rows, size))

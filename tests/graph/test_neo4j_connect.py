@@ -7,6 +7,9 @@ import pytest
 
 from graphtrans.api.handle import Handle
 from graphtrans.api.neo4j import neo4j_connect
+from graphtrans.graph.neo4j_address import read_address
+from graphtrans.graph.neo4j_batches import removal
+from graphtrans.graph.neo4j_client import open_client
 from graphtrans.graph.neo4j_load import Load
 from graphtrans_loaders.errors import GraphtransError
 
@@ -227,3 +230,11 @@ def test_an_empty_workspace_stays_empty(cli, handle, arguments, status, message)
     outcome = cli(*arguments)
     assert (outcome.status, message in outcome.out + outcome.err) == (status, True)
     assert not handle.path.exists()
+
+
+@pytest.mark.parametrize("table", ["Term", "ANCHOR", "INTERWIKI"])
+def test_the_server_removes_rows_without_first_holding_them_all(connected, table):
+    address = read_address(connected.path)
+    with open_client(connected.path, address, connected.reporter) as client, client.session() as session:
+        plan = str(session.run(f"EXPLAIN {removal(table)}", key=1).consume().plan)
+    assert ("Delete" in plan, "Eager" in plan) == (True, False)

@@ -21,7 +21,7 @@ KILLED_LOAD = """
 import sys, psutil
 from graphtrans.api.handle import Handle
 from graphtrans.api.neo4j import neo4j_connect
-from graphtrans.graph import neo4j_load
+from graphtrans.graph import neo4j_batches
 from graphtrans.graph.neo4j_client import Client
 
 writing, left = Client.writing, int(sys.argv[3])
@@ -34,7 +34,7 @@ def doomed(client, work):
             psutil.Process().kill()
     writing(client, then_die)
 
-Client.writing, neo4j_load.BATCH_ROWS = doomed, 4
+Client.writing, neo4j_batches.BATCH_ROWS = doomed, 4
 neo4j_connect(Handle(sys.argv[1]), sys.argv[2])
 """
 

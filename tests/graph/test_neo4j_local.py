@@ -4,6 +4,7 @@ import os
 import shlex
 import shutil
 import stat
+import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -16,6 +17,7 @@ from graphtrans.graph import neo4j_java, neo4j_local
 from graphtrans.graph.neo4j_address import read_address
 from graphtrans.graph.neo4j_client import UnreachableError
 from graphtrans.graph.neo4j_load import Load
+from graphtrans.workspace.scratch import PARTIAL
 
 AWKWARD = ['"', "a\\", "one, two", "line\nbreak", " padded ", "'}) DETACH DELETE", "null", "007", "水😴"]
 
@@ -107,3 +109,23 @@ def test_a_small_change_goes_over_bolt_and_a_large_one_is_imported(server, on_ne
             monkeypatch.undo()
             with handle.change() as change:
                 change.remove("extra")
+
+
+def test_a_start_that_is_killed_in_its_import_is_finished_by_the_next(cli, server, on_neo4j):
+    home = server.workspace / "neo4j" / "home"
+    cli("neo4j", "stop", workspace=server.workspace)
+    (home / "imported").unlink()
+    command = [sys.executable, "-m", "graphtrans", "--workspace", server.workspace, "neo4j", "start"]
+    with subprocess.Popen(command) as start:
+        while not (importer := neo4j_java.running(home).get("admin")):
+            assert start.poll() is None
+            time.sleep(0.05)
+        importer.suspend()  # so that it cannot end by itself
+        start.kill()
+    try:
+        assert list(home.glob("*.csv"))
+        assert "up to date" in cli("neo4j", "start", workspace=server.workspace).out
+        assert [role.partition(":")[0] for role in neo4j_java.running(home)] == ["server"]
+        assert [*home.glob("*.csv"), *home.glob(f"{PARTIAL}*")] == []
+    finally:
+        neo4j_java.end(importer, patience=0)
