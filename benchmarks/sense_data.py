@@ -89,7 +89,9 @@ def without_held_out(handle: Handle, lang: str) -> Senses:
         folder.mkdir(parents=True, exist_ok=True)
         taken_off = held_out(lang)[0].with_columns(-pl.col("count", "prose_count"))
         titles, weighing, known = read_titles(snapshot, lang), Weighing(vectors), vocabulary(vectors)
-        links = count_links(pl.concat([scan_anchors(snapshot, lang), taken_off.lazy()]), titles)
+        links = count_links(
+            pl.concat([scan_anchors(snapshot, lang), taken_off.lazy()]), titles, folder / "shards"
+        )
         linked = LinkedSenses(links, titles, weighing, np.random.default_rng(0))
         for paragraphs in wiki_paragraphs(snapshot, lang, handle.reporter):
             linked.add(read_block(paragraphs.filter(~IS_HELD_OUT), known, lang))

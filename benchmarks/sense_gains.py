@@ -6,15 +6,42 @@ import numpy as np
 from harness import DATA, print_table
 from triangle_data import scorer
 
+from graphtrans.embeddings.arrays import blocks
 from graphtrans.embeddings.maps import open_map
 from graphtrans.embeddings.senses import open_senses
-from graphtrans.embeddings.senses_scores import best_pivot_sense, sense_cosines
+from graphtrans.embeddings.senses_scores import MOST_SENSES, sense_points
 from graphtrans.methods.groups import maxima
 from graphtrans.ranking.answers import answer
 from graphtrans.ranking.triangles import judge_triangles
 
 WORDS = 1500
 WEIGHTS = [0, 0.5, 1, 2, 3, 5, 8, 12, 20]
+
+
+def sense_cosines(space, senses, sources, targets):
+    """For each pair and each sense of its source, the cosine to the nearest sense of its target."""
+    (left, left_at), (right, right_at) = (
+        np.unique(words, return_inverse=True) for words in (sources, targets)
+    )
+    source = sense_points(space.source, senses[0], left.tolist())
+    target = sense_points(space.target, senses[1], right.tolist())
+    cosines = np.empty((len(sources), source.shape[1]), np.float32)
+    for block in blocks(len(cosines), 2 * MOST_SENSES * source.shape[2]):
+        cosines[block] = (source[left_at[block]] @ target[right_at[block]].transpose(0, 2, 1)).max(axis=2)
+    return cosines
+
+
+def best_pivot_sense(spaces, senses, triangles):
+    """For each source, pivot and target, how well the best single sense of the pivot fits its worse end.
+
+    `spaces` lead from the pivot's language to the source's and to the target's, and `senses` are the pivot's.
+    """
+    sources, pivots, targets = zip(*triangles, strict=True)
+    fits = [
+        sense_cosines(space, (senses, None), pivots, ends)
+        for space, ends in zip(spaces, (sources, targets), strict=True)
+    ]
+    return np.minimum(*fits).max(axis=1)
 
 
 def training_gold(name):

@@ -15,7 +15,7 @@ from graphtrans_loaders.progress import Reporter
 from graphtrans_loaders.tokens import tokenise_column
 
 SHARD_BYTES = 16 * 2**20
-_MAX_TYPES = 6_000_000
+_MAX_TYPES = 3_000_000
 _PHRASE = re.compile(r"(?<!\S)([^\s_]++_\S+)")
 
 
@@ -41,13 +41,15 @@ def dumps(snapshot: Snapshot, lang: str) -> list[str]:
     return inputs(snapshot, kind="dump", lang=lang)
 
 
+def corpus_files(snapshot: Snapshot, lang: str) -> list[Path]:
+    """Each has the paragraphs of some megabytes of a dump."""
+    folders = map(snapshot.folder, dumps(snapshot, lang))
+    return [file for folder in folders for file in sorted(folder.glob("corpus/*.parquet"))]
+
+
 def wiki_text(snapshot: Snapshot, lang: str, reporter: Reporter) -> Iterator[str]:
     """Tokenised text in blocks of some megabytes, a line a sentence, as `read_corpus` gives it."""
-    files = [
-        f
-        for name in dumps(snapshot, lang)
-        for f in sorted((snapshot.folder(name) / "corpus").glob("*.parquet"))
-    ]
+    files = corpus_files(snapshot, lang)
     with reporter.task(f"Reading the {lang} wiki's text", len(files)) as advance:
         for file in files:
             for rows in pl.read_parquet(file, columns=["text"], glob=False).iter_slices(20_000):
@@ -75,7 +77,7 @@ def name_spellings(snapshot: Snapshot, lang: str, words: Iterable[str]) -> dict[
     names = (
         scan_table(snapshot, "ANCHOR", parts)
         .filter(links > 0)
-        .join(terms, left_on="start", right_on="id")
+        .join(terms, left_on="start", right_on="id", build_side="force_right")
         .group_by("text")
         .agg(
             pl.col("spelling").sort_by(links, "spelling").last(),

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import polars as pl
 
-from graphtrans.embeddings.corpus import dumps
+from graphtrans.embeddings.corpus import corpus_files, dumps
 from graphtrans.embeddings.senses_contexts import Weighing
 from graphtrans.embeddings.senses_induced import InducedSenses
 from graphtrans.embeddings.senses_linked import LinkedSenses, count_links, scan_anchors
@@ -26,8 +27,18 @@ def make_senses(
 ) -> None:
     """Linked senses come from the wiki, if there is one. Induced ones come from `corpus`, or else the wiki."""
     weighing, random = Weighing(open_vectors(change, lang)), np.random.default_rng(seed or 0)
-    known, titles = vocabulary(weighing.vectors), read_titles(change, lang)
-    linked = LinkedSenses(count_links(scan_anchors(change, lang), titles), titles, weighing, random)
+    part, known = senses_part(lang), vocabulary(weighing.vectors)
+    folder = change.create(
+        part, {"languages": [lang]}, [vectors_part(lang), *[WIKIS] * bool(dumps(change, lang))]
+    )
+    with (
+        reporter.task(f"Counting {lang} links"),
+        TemporaryDirectory(dir=folder, ignore_cleanup_errors=True) as scratch,
+    ):
+        titles = read_titles(change, lang)
+        links = count_links(scan_anchors(change, lang), titles, Path(scratch))
+        linked = LinkedSenses(links, titles, weighing, random)
+        del titles, links
     induced = InducedSenses(weighing, random)
     for paragraphs in wiki_paragraphs(change, lang, reporter):
         block = read_block(paragraphs, known, lang)
@@ -36,24 +47,16 @@ def make_senses(
             induced.add(block)
     for paragraphs in as_paragraphs(corpus or ()):
         induced.add(read_block(paragraphs, known, lang))
-    part = senses_part(lang)
-    folder = change.create(
-        part, {"languages": [lang]}, [vectors_part(lang), *[WIKIS] * bool(dumps(change, lang))]
-    )
     with reporter.task(f"Finding {lang} senses"):
-        clusters = dict(induced.clusters())
-        del induced
-        senses = store_senses(folder, weighing, linked.finish(), clusters)
+        clusters, found = dict(induced.clusters()), linked.finish()
+        del induced, linked
+        senses = store_senses(folder, weighing, found, clusters)
         _write_graph(folder, senses, weighing.vectors)
     change.meta(part).update(_sizes(senses), dim=len(weighing.centre))
 
 
 def wiki_paragraphs(snapshot: Snapshot, lang: str, reporter: Reporter) -> Iterator[pl.DataFrame]:
-    files = [
-        file
-        for name in dumps(snapshot, lang)
-        for file in sorted(snapshot.folder(name).glob("corpus/*.parquet"))
-    ]
+    files = corpus_files(snapshot, lang)
     with reporter.task(f"Collecting {lang} contexts", len(files)) as advance:
         for file in files:
             if len(paragraphs := pl.read_parquet(file, glob=False)):

@@ -41,7 +41,6 @@ def store_senses(
     for number, (_, one) in enumerate(kept):
         prototypes[number, VIEWS.index("wide")] = unit(one.centre)
         windows[number, REACH - len(one.window) // 2 :][: len(one.window)] = one.window
-    prototypes = np.concatenate([linked.prototypes, prototypes])
     named = linked.senses.with_columns(
         is_linked=True,
         contexts=pl.col("article_last") - pl.col("article_first"),
@@ -54,6 +53,7 @@ def store_senses(
         pl.col(pl.Boolean).fill_null(False)
     )
     senses = senses.fill_null(0).sort("text", "share", "prototype", descending=[False, True, False])
+    prototypes = np.concatenate([linked.prototypes, prototypes])
     matrix = _sense_vectors(senses, prototypes[:, VIEWS.index("wide")], _to_words(clusters, vectors), vectors)
     senses = _with_names(senses, matrix, vectors)
     Texts.write(folder / "words", senses["text"].to_list())

@@ -1,13 +1,16 @@
 """Trains skip-gram word vectors with gensim, shard by shard from disk."""
 
 import os
+import sys
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
 from gensim.models import FastText, Word2Vec
 from gensim.models.fasttext import FastTextKeyedVectors
+from gensim.models.word2vec import LineSentence
 from scipy import sparse
 
 from graphtrans.embeddings.arrays import Ints
@@ -138,7 +141,7 @@ def _run(
             for shard in (corpus.shards[index] for index in random.permutation(len(corpus.shards))):
                 start, end = np.interp([done, done + shard.tokens], [0, total], [settings.rate, _FINAL_RATE])
                 model.train(
-                    corpus_file=str(shard.path),
+                    **_source(shard.path),
                     total_words=shard.tokens,
                     epochs=1,
                     start_alpha=start,
@@ -146,3 +149,10 @@ def _run(
                 )
                 done += shard.tokens
                 advance(shard.tokens)
+
+
+def _source(path: Path) -> dict[str, Any]:
+    """gensim's own reader uses the cores better, but on Windows it finds only paths in ASCII."""
+    if sys.platform == "win32" and not str(path).isascii():
+        return {"corpus_iterable": LineSentence(str(path))}
+    return {"corpus_file": str(path)}

@@ -1,4 +1,5 @@
 import random
+import sys
 from importlib.util import find_spec
 
 import numpy as np
@@ -65,6 +66,16 @@ def test_pieces_give_an_unseen_form_a_vector(corpus, tmp_path):
     assert "walks" not in vectors and near(vectors, "walks") <= WALKING
     assert near(vectors, "cooks").isdisjoint(WALKING)
     assert not vectors.lookup(["qzxqzx"]).any() and not vectors.lookup(["walks"], guess=False).any()
+
+
+def test_training_on_windows_reads_a_folder_with_accents(corpus, tmp_path, monkeypatch):
+    (folder := tmp_path / "José").mkdir()
+    text = prepare([corpus.read_text(encoding="utf-8")], "en", folder, split_phrases=True)
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "win32")
+        embedded = train(text, "en", Settings(16, 1, 100, 3, sample=0.1), 0, Reporter())
+    write_vectors(tmp_path, embedded)
+    assert near(Vectors(tmp_path, "en"), "road") <= WALKING
 
 
 def test_an_anchor_is_followed_by_its_own_tokens(tmp_path):

@@ -2,8 +2,11 @@ import pytest
 
 from graphtrans.api.handle import Handle
 from graphtrans.api.translate import translate
+from graphtrans.embeddings import senses_linked
 from graphtrans.embeddings.maps import open_map
 from graphtrans.embeddings.vectors import open_vectors
+from graphtrans.graph import shards
+from graphtrans.graph.titles import read_titles
 from graphtrans.methods.seeds import graph_pairs
 
 
@@ -17,6 +20,15 @@ def test_the_graph_gives_its_sure_pairs_as_seeds(built):
     pairs = graph_pairs(built.pair("nl", "en"))
     assert {("slaap", "sleep"), ("slaapzak", "sleeping bag")} <= set(pairs)
     assert {("slaap", "temple"), ("enige", "monotheism")}.isdisjoint(pairs)
+
+
+def test_a_large_wiki_keeps_its_most_linked_pairs_with_their_whole_counts(built, tmp_path, monkeypatch):
+    given = senses_linked.scan_anchors(built.snapshot, "nl"), read_titles(built.snapshot, "nl"), tmp_path
+    whole = senses_linked.count_links(*given).sort("count", "text", "title")
+    monkeypatch.setattr(shards, "SHARD_ROWS", 100)
+    monkeypatch.setattr(senses_linked, "MOST_LINKS", 50)
+    assert len(whole) > 200
+    assert senses_linked.count_links(*given).sort("count", "text", "title").equals(whole.tail(50))
 
 
 def test_the_map_needs_no_dictionary_and_reaches_words_that_nobody_links(built):

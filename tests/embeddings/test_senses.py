@@ -7,10 +7,7 @@ import polars as pl
 import pytest
 
 import graphtrans
-from graphtrans.embeddings.maps import open_map
-from graphtrans.embeddings.senses import open_senses
 from graphtrans.embeddings.senses_contexts import BREAK, OUTSIDE, REACH, UNKNOWN, read_context
-from graphtrans.embeddings.senses_scores import best_pivot_sense
 from graphtrans.embeddings.senses_text import Block, Reservoir, read_block, vocabulary
 from graphtrans_loaders.errors import GraphtransError
 
@@ -102,15 +99,6 @@ def test_a_word_of_two_topics_gets_two_senses_with_their_own_translations(plante
     best = planted.translate("bank", source="nl", target="en", method="map", context="n1x3 n1x8 bank n1x9")[0]
     assert (best.target[:3], best.sense) == ("e1x", senses[1].sense)
     assert planted.translate("bank", source="nl", target="en", method="map")[0].target[:3] == "e0x"
-
-
-def test_a_triangle_needs_one_sense_of_its_pivot_to_fit_both_ends(planted):
-    space, senses = open_map(planted.snapshot, "nl", "en"), open_senses(planted.snapshot, "nl")
-    triangles = [("e1x0", "bank", "e1x1"), ("e0x0", "bank", "e1x1")]
-    same, mixed = best_pivot_sense((space, space), senses, triangles)
-    single = best_pivot_sense((space, space), None, triangles)
-    assert single[0] == pytest.approx(single[1], abs=0.1)
-    assert same > mixed + 0.2
 
 
 def test_senses_need_text(planted):
