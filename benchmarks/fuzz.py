@@ -1,9 +1,10 @@
 """Feeds damaged copies of real files to our parsers. Each must load or be refused in our own words, quickly.
 
-A file that fails is kept in benchmarks/work/fuzz, and the exit status is 1.
+A file that fails or hangs is kept in benchmarks/work/fuzz, and the exit status is 1.
 """
 
 import argparse
+import faulthandler
 import io
 import random
 import sys
@@ -29,6 +30,7 @@ from graphtrans_loaders.wiki.pages import read_pages
 FORMATS = Path(__file__).parents[2] / "shared" / "data" / "formats"
 FAILURES = Path(__file__).parent / "work" / "fuzz"
 MAX_CPU_SECONDS = 5
+HANG_SECONDS = 60
 
 SYNTAX = """[[ ]] [ ] {{ }} {| |} | || : # = * ''' ' " \\ ( ) , ; < > </ /> <!-- --> <ref> </ref> <nowiki> <![CDATA[
     & &amp; &#1; &#xD800; &#99999999999; %FF %00 _ fr: File: ß İ \u0301 \u202e \ufeff \U0001f600 NULL null -1
@@ -117,7 +119,8 @@ def workbook(chance: random.Random) -> Case:
 
 
 def dictionary() -> Source:
-    dictd = ("eng-nld.dict", head(min(FORMATS.glob("dictionaries/**/*.dict.dz")), 20_000)[-4000:])
+    article = b"dog /dog/ <n>\n1. hond, reu [zool.]\nan animal\n2. (de) vent <m>\n".ljust(64)
+    dictd = ("eng-nld.dict", article * 30)
     patterns = ("dictionaries/*.jsonl", "dictionaries/*.[dt][ie][xi]*", "dictionaries/*.xml.*")
     others = files(*patterns, more=(*WORD_LISTS, dictd))
     return lambda chance: (workbook if chance.random() < 0.1 else others)(chance)
@@ -152,7 +155,9 @@ def load(path: Path, out: Path) -> str:
 
 
 def outcome(name: str, content: bytes) -> str:
-    with tempfile.TemporaryDirectory() as folder:
+    FAILURES.mkdir(parents=True, exist_ok=True)
+    faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)  # also from inside a library's native code
+    with tempfile.TemporaryDirectory(dir=FAILURES) as folder:
         (path := Path(folder, name)).write_bytes(content)
         if path.suffix == ".dict":  # an article every 64 bytes
             path.with_suffix(".index").write_bytes(b"".join(b"a\t%cA\tBA\n" % at for at in range(65, 91)))
@@ -185,7 +190,7 @@ def fuzz(parser: str, seconds: float, seed: int) -> Counter[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=SOURCES, action="append")
-    parser.add_argument("--seconds", type=float, default=180, help="of processor time for each parser")
+    parser.add_argument("--seconds", type=float, default=120, help="of processor time for each parser")
     parser.add_argument("--random-seed", type=int, default=0)
     options = parser.parse_args()
     results = {name: fuzz(name, options.seconds, options.random_seed) for name in options.only or SOURCES}

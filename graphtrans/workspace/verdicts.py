@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Literal, cast, get_args
 
 from graphtrans_loaders.errors import InputError
+from graphtrans_loaders.formulas import guarded, unguarded
 from graphtrans_loaders.terms import normalise
 
 VERDICTS = "verdicts.tsv"
@@ -50,7 +51,7 @@ def read_verdicts(root: Path, source: str, target: str) -> Verdicts:
                 f"between them, and its verdict is one of {', '.join(get_args(Ruling))}. Mend or remove the line."
             )
         if cells and cells[1:3] == [source, target]:
-            verdict = Verdict(cells[3], cells[4], cast(Ruling, cells[5]))
+            verdict = Verdict(unguarded(cells[3]), unguarded(cells[4]), cast(Ruling, cells[5]))
             found.setdefault(normalise(verdict.source, source), {})[normalise(verdict.target, target)] = (
                 verdict
             )
@@ -73,7 +74,7 @@ def add_verdicts(root: Path, source: str, target: str, verdicts: Iterable[Verdic
     import filelock
 
     time = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-    rows = [[time, source, target, *map(_one_line, (v.source, v.target)), v.verdict] for v in verdicts]
+    rows = [[time, source, target, *map(_as_cell, (v.source, v.target)), v.verdict] for v in verdicts]
     with filelock.FileLock(root / "verdicts.lock"), (root / VERDICTS).open("ab+") as file:
         file.seek(0)
         held = file.read()
@@ -90,8 +91,8 @@ def add_verdicts(root: Path, source: str, target: str, verdicts: Iterable[Verdic
         os.fsync(file.fileno())
 
 
-def _one_line(text: str) -> str:
-    return " ".join(text.split())
+def _as_cell(text: str) -> str:
+    return guarded(" ".join(text.split()))
 
 
 def _cells(line: bytes) -> list[str] | None:

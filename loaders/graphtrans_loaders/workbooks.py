@@ -14,7 +14,9 @@ from graphtrans_loaders.limits import MAX_SHEET_BYTES, MAX_SHEET_LINES
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 """How one starts."""
 
-_FILLED_CELL = re.compile(rb' r="([A-Z]{1,7})([0-9]{1,10})"[^<>/]*+>')
+_FILLED_CELL = re.compile(rb""" r=["']([A-Za-z]{1,20})([0-9]{1,20})["'][^<>/]*+>""")
+_MAX_COLUMNS = 2**14
+"""Excel's own limit. The reader's time grows with the square of their number."""
 
 
 def read_workbook(data: bytes, path: Path) -> list[Iterator[tuple[str | None, ...]]]:
@@ -55,11 +57,12 @@ def _check_size(archive: zipfile.ZipFile, path: Path) -> None:
     cells = 0
     for name in archive.namelist():
         if "worksheets/" in name and (filled := _FILLED_CELL.findall(archive.read(name))):
-            letters = max({column for column, _ in filled}, key=lambda column: (len(column), column))
+            letters = max({column.upper() for column, _ in filled}, key=lambda column: (len(column), column))
+            columns = reduce(lambda number, letter: number * 26 + letter - ord("@"), letters, 0)
             rows = max(int(row) for _, row in filled)
-            cells += rows * reduce(lambda number, letter: number * 26 + letter - ord("@"), letters, 0)
-            if cells > MAX_SHEET_LINES:
+            cells += rows * columns
+            if cells > MAX_SHEET_LINES or columns > _MAX_COLUMNS:
                 raise InputError(
                     f"{path} reaches to column {letters.decode()} and row {rows:,}, past the limit of "
-                    f"{MAX_SHEET_LINES:,} cells. Delete any stray cell out there, or save it as CSV."
+                    f"{MAX_SHEET_LINES:,} cells or column XFD. Delete any stray cell out there, or save it as CSV."
                 )

@@ -21,6 +21,12 @@ def test_a_pairs_last_line_counts_in_its_own_direction(tmp_path):
     assert standing(tmp_path) == [SUMMER]
 
 
+def test_a_word_like_a_formula_stays_text_in_a_spreadsheet(tmp_path):
+    add_verdicts(tmp_path, "fr", "en", [suffix := Verdict("-isme", "=ism", "accepted")])
+    assert "\t'-isme\t'=ism\t" in (tmp_path / "verdicts.tsv").read_text(encoding="utf-8")
+    assert standing(tmp_path) == [suffix]
+
+
 def test_a_file_that_is_cut_at_any_byte_keeps_its_whole_lines_and_takes_more(tmp_path):
     path = tmp_path / "verdicts.tsv"
     add_verdicts(tmp_path, "fr", "en", [SUMMER])

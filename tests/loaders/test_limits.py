@@ -73,6 +73,18 @@ def test_a_workbook_may_be_formatted_to_its_far_corner_but_not_filled(tmp_path):
         read_pairs(workbook(tmp_path / "a.xlsx", "stray"), "nl", "en")
 
 
+def test_a_cell_past_the_last_column_is_refused(tmp_path):
+    """Found by fuzzing: the reader took more than four minutes over it."""
+    with (
+        zipfile.ZipFile(workbook(tmp_path / "a.xlsx", None)) as old,
+        zipfile.ZipFile(tmp_path / "b.xlsx", "w") as new,
+    ):
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b'r="B1"', b'r="CNULL1"'))
+    with pytest.raises(InputError, match="column CNULL"):
+        read_pairs(tmp_path / "b.xlsx", "nl", "en")
+
+
 def test_a_workbook_is_measured_unpacked(tmp_path, monkeypatch):
     monkeypatch.setattr(workbooks, "MAX_SHEET_BYTES", 2**20)
     with zipfile.ZipFile(path := workbook(tmp_path / "a.xlsx", None), "a", zipfile.ZIP_DEFLATED) as archive:
