@@ -99,34 +99,39 @@ def parse_pages(block: bytes, path: Path, header: Header) -> tuple[pl.DataFrame,
 
     `redirect` is null for an ordinary page, and empty where an old dump does not name the target.
     """
-    xml = block.split(b"</page>")[:-1]
+    xml = found = block.split(b"</page>")[:-1]
     try:
-        decoded = pl.Series(xml, dtype=pl.Binary).cast(pl.String)
+        pages = _usual_pages(xml)
     except pl.exceptions.ComputeError:
-        decoded = pl.Series(
-            [page.decode() for page in xml if page.decode(errors="ignore").encode() == page], dtype=pl.String
-        )
-    pages = _usual_pages(decoded)
+        xml = [page for page in found if page.decode(errors="ignore").encode() == page]
+        pages = _usual_pages(xml)
     others = pages["page_id"].is_null().arg_true()
     if len(others):
-        rows = [(row, *_any_page(decoded[row].encode(), path, header)) for row in others]
+        rows = [(row, *_any_page(xml[row], path, header)) for row in others]
         parsed = pl.DataFrame(rows, schema={"index": pl.get_index_type(), **_SCHEMA}, orient="row")
         pages = pl.concat([pages.with_row_index().drop_nulls("page_id"), parsed]).sort("index").drop("index")
     for title in pages.filter(pl.col("text").str.len_bytes() > MAX_LINE_BYTES)["title"]:
         raise InputError(f'{path}: the page "{title}" is longer than the limit of 32 MiB. Remove that page.')
-    return pages, len(xml) - len(decoded)
+    return pages, len(found) - len(xml)
 
 
-def _usual_pages(pages: pl.Series) -> pl.DataFrame:
-    """Pages laid out just as MediaWiki writes them, four times as fast as by lxml. Others get no page_id."""
-    start, rest = pages.str.splitn("<text ", 2).struct.unnest()
-    attributes, rest = rest.str.splitn(">", 2).struct.unnest()
-    text, end = rest.str.splitn("<", 2).struct.unnest()
+def _around_text(page: bytes) -> tuple[bytes, bytes, bytes]:
+    first = page.find(b">", page.find(b"<text ")) + 1
+    last = page.find(b"<", first)
+    return page[:first], page[first:last], page[last:]
+
+
+def _usual_pages(xml: list[bytes]) -> pl.DataFrame:
+    """Pages laid out just as MediaWiki writes them, many times as fast as by lxml. Others get no page_id."""
+    pieces = list(map(_around_text, xml))
+    start, text, end = (
+        pl.Series([piece[place] for piece in pieces], dtype=pl.Binary).cast(pl.String) for place in range(3)
+    )
     is_usual = (
-        end.str.contains(r"^/text>\s*(?:<sha1>\w*</sha1>|<sha1 ?/>)?\s*</revision>\s*$")
+        start.str.contains("<text [^>]*[^/>]>$")
+        & end.str.contains(r"^</text>\s*(?:<sha1>\w*</sha1>|<sha1 ?/>)?\s*</revision>\s*$")
         & ~text.str.contains(r"&#|[\x00\x01\r]")
         & ~start.str.contains("&#", literal=True)
-        & ~attributes.str.ends_with("/")
     )
     fields = start.str.extract_groups(_USUAL_START).struct.unnest()
     return fields.with_columns(text=text).select(
