@@ -6,8 +6,8 @@ from pathlib import Path
 import polars as pl
 
 from graphtrans.graph.neo4j_marker import LABEL, Marker
-from graphtrans.graph.neo4j_shares import CAPTIONS, KEY, TABLES, Share, shares_of
-from graphtrans.graph.schema import EDGES, NODES, columns_of
+from graphtrans.graph.neo4j_shares import CAPTIONS, KEY, Share, shares_of
+from graphtrans.graph.schema import EDGES, NODES, TABLES, columns_of
 from graphtrans.workspace.scratch import replacing
 from graphtrans.workspace.snapshot import Snapshot
 from graphtrans_loaders.progress import Advance, Reporter

@@ -15,8 +15,8 @@ from neo4j.exceptions import Neo4jError
 from graphtrans.graph.neo4j_batches import batches, insertion, removal
 from graphtrans.graph.neo4j_client import Client
 from graphtrans.graph.neo4j_marker import LABEL, Contents, Holdings, Marker, read_contents
-from graphtrans.graph.neo4j_shares import KEY, TABLES, pattern, shares_of
-from graphtrans.graph.schema import EDGES, NODES
+from graphtrans.graph.neo4j_shares import KEY, pattern, shares_of
+from graphtrans.graph.schema import EDGES, NODES, TABLES
 from graphtrans.graph.tables import fingerprint
 from graphtrans.workspace.snapshot import Snapshot
 from graphtrans_loaders.errors import GraphtransError

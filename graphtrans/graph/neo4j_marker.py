@@ -6,7 +6,8 @@ import json
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Literal
 
-from graphtrans.graph.neo4j_shares import TABLES, pattern
+from graphtrans.graph.neo4j_shares import pattern
+from graphtrans.graph.schema import TABLES
 from graphtrans.graph.tables import fingerprint
 from graphtrans.workspace.snapshot import Snapshot
 

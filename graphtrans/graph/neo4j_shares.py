@@ -9,14 +9,12 @@ import zlib
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from graphtrans.graph.schema import EDGES, NODES
+from graphtrans.graph.schema import EDGES, NODES, TABLES
 from graphtrans.graph.tables import graph_parts, scan_table, without_nodes
 from graphtrans.workspace.snapshot import Snapshot
 
 if TYPE_CHECKING:
     import polars as pl
-
-TABLES = (*NODES, *EDGES)
 
 KEY = "_share"
 
