@@ -4,9 +4,13 @@ import json
 import os
 import subprocess
 import sys
+import threading
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+import psutil
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
@@ -19,19 +23,28 @@ class Run:
     seconds: float
     cpu_seconds: float
     megabytes: float
-    """The peak resident memory of the largest process."""
+    """The peak resident memory of the process and its children together."""
 
 
 def timed(*command, timeout=7200):
     """Runs a command with its stdout thrown away. Needs a POSIX system, for the memory figure."""
-    started = time.perf_counter()
+    started, ended, sums = time.perf_counter(), threading.Event(), [0]
     with subprocess.Popen(
         ["timeout", str(timeout), *map(str, command)], stdout=subprocess.DEVNULL
     ) as process:
+        threading.Thread(target=_watch, args=(psutil.Process(process.pid), ended, sums), daemon=True).start()
         _, status, usage = os.wait4(process.pid, 0)
+        ended.set()
     if status:
         sys.exit(f"failed: {' '.join(map(str, command))}")
-    return Run(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    megabytes = max(usage.ru_maxrss / 2**10, max(sums) / 2**20)
+    return Run(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, megabytes)
+
+
+def _watch(process, ended, sums):
+    while not ended.wait(0.5):
+        with suppress(psutil.Error):
+            sums.append(sum(child.memory_info().rss for child in process.children(recursive=True)))
 
 
 def graphtrans(workspace, *arguments):

@@ -1,123 +1,109 @@
-"""Times the main jobs on the shared sample, as whole processes and from Python. Run it on a quiet machine.
+"""Times every command and its Python form, on both engines, on the shared sample and on ten times as much.
 
-    python benchmarks/speed.py [load] [translate] [neo4j] [explain] [--workspace DIR]
+    python benchmarks/speed.py [--size sample|tenfold] [--form cli|python] [--engine embedded|neo4j] [--only TEXT]
 
-`load` builds its own workspaces, and needs the benchmarks extra for its peer. The others use the workspace that
-words.py builds, and words from XLING's training file.
+All of it takes some hours on two cores, and 50 GB of disk; run it on a quiet machine. A figure is kept in
+benchmarks/work/speed until its job is run again, and the table shows all that are there. The French and English vectors
+are those of the workspace that words.py builds. build.py times `download` and `build`, and neo4j_speed.py `connect`.
 """
 
 import argparse
-import shutil
+import json
 import statistics
 import sys
 import time
+from itertools import product
 from pathlib import Path
 
-from harness import DATA, WORK, Run, graphtrans, print_table, timed
+from harness import DATA, WORK, graphtrans, print_table, timed
+from speed_jobs import SCRATCH, jobs, prepare
+from tenfold import tenfold
 
 from graphtrans import open as open_workspace
-from graphtrans_loaders.sheets import read_pairs
 
-FRENCH = sorted((DATA / "wikipedia").glob("frwiki*"))
-FR_EN = ["--from", "fr", "--to", "en"]
-SCRATCH = WORK / "speed"
-
-ONLY_TABLES = """
-import sys
-from pathlib import Path
-from graphtrans_loaders.progress import Reporter
-from graphtrans_loaders.wiki.inputs import read_wiki_file, recognise
-out, *dumps, siteinfo = map(Path, sys.argv[1:])
-read_wiki_file(recognise(siteinfo), out, Reporter())
-for number, dump in enumerate(dumps):
-    (out / str(number)).mkdir()
-    read_wiki_file(recognise(dump), out / str(number), Reporter(), siteinfo=out / "siteinfo.json")
-"""
+SIZES = {"sample": lambda: DATA / "wikipedia", "tenfold": tenfold}
+FORMS = ("cli", "python")
+ENGINES = ("embedded", "neo4j")
+RESULTS, CALL = SCRATCH / "results.json", SCRATCH / "call.txt"
 
 
-def row(job, run, remark=""):
-    return [job, f"{run.seconds:.2f}", f"{run.megabytes:,.0f}", remark]
-
-
-def median_of(times, *command):
-    return sorted((graphtrans(*command) for _ in range(times)), key=lambda run: run.seconds)[times // 2]
-
-
-def french_words():
-    words = list(
-        dict.fromkeys(word.lower() for word, _ in read_pairs(DATA / "gold" / "fr-en.train.tsv", "fr", "en"))
-    )
-    (SCRATCH / "words.txt").write_text("\n".join(words[::2][:2000]), encoding="utf-8")
-    return words[::2][:2000]
-
-
-def load(_workspace):
-    extractor = [
-        sys.executable,
-        "-m",
-        "wikiextractor.WikiExtractor",
-        "-q",
-        "--no-templates",
-        "-l",
-        "--processes",
-        2,
+def by_command(job, size, engine):
+    runs = [
+        graphtrans(SCRATCH / size, "--engine", engine, *job.command)
+        for _ in range(3 if job.kind == "quick" else 1)
     ]
-    parts = [timed(*extractor, "-o", SCRATCH / dump.name, dump) for dump in FRENCH if ".xml" in dump.name]
-    peer = Run(sum(run.seconds for run in parts), 0, max(run.megabytes for run in parts))
-    yield row("French dump: wikiextractor", peer)
-    (SCRATCH / "tables").mkdir()
-    tables = timed(sys.executable, "-c", ONLY_TABLES, SCRATCH / "tables", *FRENCH)
-    whole = graphtrans(SCRATCH / "french", "load", *FRENCH)
-    for job, run in (("French dump: to tables and text", tables), ("French dump: the whole `load`", whole)):
-        yield row(job, run, f"{peer.seconds / run.seconds:.1f} times as fast")
-    yield row("`load` of the three wikis", graphtrans(SCRATCH / "all", "load", DATA / "wikipedia"))
+    return statistics.median(run.seconds for run in runs), max(run.megabytes for run in runs)
 
 
-def translate(workspace, engine="embedded"):
-    words = french_words()
-    for method in ("paths", "auto"):
-        command = [workspace, "--engine", engine, "translate", *FR_EN, "--method", method]
-        with open_workspace(workspace, engine=engine) as opened:
-            seconds = []
-            for word in words[::10]:
-                started = time.perf_counter()
-                opened.translate(word, source="fr", target="en", method=method)
-                seconds.append(time.perf_counter() - started)
-        warm = f"{1000 * statistics.median(seconds):.1f} ms from Python, warm"
-        yield row(f"`{method}`, one word, {engine}", median_of(5, *command, "avocat"), warm)
-        yield row(
-            f"`{method}`, 2,000 words, {engine}", median_of(3, *command, "--input", SCRATCH / "words.txt")
-        )
+def from_python(job, size, engine):
+    """The call alone, in a process of its own, whose memory is measured."""
+    run = timed(sys.executable, __file__, "--call", job.label, "--size", size, "--engine", engine)
+    return float(CALL.read_text(encoding="utf-8")), run.megabytes
 
 
-def neo4j(workspace):
-    try:
-        yield row("`neo4j start`, with the import", graphtrans(workspace, "neo4j", "start"))
-        yield from translate(workspace, "neo4j")
-    finally:
-        graphtrans(workspace, "neo4j", "stop")
+def call(label, size, engine):
+    job = next(job for job in jobs(SIZES[size]()) if job.label == label)
+    seconds = []
+    with open_workspace(SCRATCH / size, engine=engine) as workspace:
+        for _ in range(5 if job.kind == "quick" else 1):
+            started = time.perf_counter()
+            job.call(workspace)
+            seconds.append(time.perf_counter() - started)
+    CALL.write_text(str(statistics.median(seconds)), encoding="utf-8")
 
 
-def explain(workspace):
-    drawn = median_of(3, workspace, "explain", "avocat", "avocado", *FR_EN, "--draw", SCRATCH / "drawing.png")
-    yield row("`explain` with a drawing", drawn)
-    report = SCRATCH / "report.html"
-    run = graphtrans(workspace, "evaluate", DATA / "gold" / "fr-en.test.tsv", *FR_EN, "--report", report)
-    yield row("`evaluate --report`, 2,000 pairs", run, f"{report.stat().st_size / 1e6:.1f} MB")
+def engines_of(job, wanted):
+    own = {"setup": ["embedded"], "server": ["neo4j"]}.get(job.kind, ENGINES)
+    return [engine for engine in own if engine in wanted]
+
+
+def measure(arguments, results):
+    for size, form in product(arguments.size or SIZES, arguments.form or FORMS):
+        for job in jobs(SIZES[size]()):
+            named = [text in f"{job.label} {job.kind}" for text in arguments.only or [""]]
+            for engine in engines_of(job, arguments.engine or ENGINES) if any(named) else ():
+                job.before(SCRATCH / size)
+                figures = (by_command if form == "cli" else from_python)(job, size, engine)
+                results[key := f"{job.label}|{engine}|{size}|{form}"] = figures
+                RESULTS.write_text(json.dumps(results, indent=1), encoding="utf-8")
+                print(key, *(f"{figure:.3f}" for figure in figures), file=sys.stderr, flush=True)
+
+
+def duration(seconds):
+    return f"{seconds * 1000:.2g} ms" if seconds < 0.0995 else f"{seconds:.{2 if seconds < 9.95 else 3}g} s"
+
+
+def row(job, results):
+    """For each engine and size: the command's time, the call's, and the larger of their peaks of memory."""
+    cells = []
+    for engine, size in product(ENGINES, SIZES):
+        found = [results.get(f"{job.label}|{engine}|{size}|{form}") for form in FORMS]
+        times = " / ".join(duration(figures[0]) if figures else "–" for figures in found)
+        peaks = [figures[1] for figures in found if figures]
+        cells.append(f"{times}, {max(peaks) / 1024:.1f} GB" if peaks else "")
+    return [job.label, *cells]
 
 
 def main():
-    jobs = {job.__name__: job for job in (load, translate, neo4j, explain)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("jobs", nargs="*", default=list(jobs))
-    parser.add_argument("--workspace", type=Path, default=WORK / "sample")
+    for name, choices in (("size", SIZES), ("form", FORMS), ("engine", ENGINES)):
+        parser.add_argument(f"--{name}", choices=choices, action="append")
+    parser.add_argument("--only", action="append", help="jobs with this in their label, or of this kind")
+    parser.add_argument("--workspace", type=Path, default=WORK / "sample", help="the one with the vectors")
+    parser.add_argument("--call", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
-    shutil.rmtree(SCRATCH, ignore_errors=True)
-    SCRATCH.mkdir(parents=True)
-    for name in arguments.jobs:
-        print_table([name, "seconds", "peak MB", ""], list(jobs[name](arguments.workspace)))
+    if arguments.call:
+        return call(arguments.call, arguments.size[0], arguments.engine[0])
+    prepare(arguments.workspace)
+    results = json.loads(RESULTS.read_bytes()) if RESULTS.exists() else {}
+    measure(arguments, results)
+    header = [
+        "command / Python call, peak memory",
+        *(f"{engine}, {size}" for engine, size in product(ENGINES, SIZES)),
+    ]
+    return print_table(header, [row(job, results) for job in jobs(None)])
 
 
 if __name__ == "__main__":
