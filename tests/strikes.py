@@ -7,8 +7,12 @@ import signal
 import sys
 import tempfile
 import threading
+import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+import psutil
 
 from graphtrans.cli.main import main
 
@@ -25,6 +29,7 @@ _PROCESSES.set_forkserver_preload(
         "graphtrans.api.workspace",
     ]
 )
+_WRITES = ("os.mkdir", "os.rename", "os.remove", "shutil.rmtree")
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,7 @@ class Ending:
     status: int
     err: str
     writes: list[str]
-    """The files that it opened for writing, made, renamed to or removed, in order."""
+    """The files that it opened for writing, made, renamed to or removed, and the programs that it ran."""
 
 
 def run(folder, arguments, strike):
@@ -56,12 +61,21 @@ def run(folder, arguments, strike):
         process.start()
         log_end.close()
         err_end.close()
-        # These end only once no process holds them open: one that outlived the command would time the test out.
         writes, said = _read(log), _read(err)
         process.join()
+        _await_children(process.pid)
         assert [path for path in Path(temp).rglob("*") if path.is_file()] == []
     assert "Traceback" not in said, said
     return Ending(process.exitcode, said, writes.splitlines())
+
+
+def _await_children(session):
+    deadline = time.monotonic() + 30
+    for process in psutil.process_iter():
+        with suppress(psutil.Error, OSError):
+            while os.getsid(process.pid) == session and process.status() != psutil.STATUS_ZOMBIE:
+                assert time.monotonic() < deadline, f"{process.cmdline()} was left running"
+                time.sleep(0.01)
 
 
 def _read(pipe):
@@ -70,6 +84,7 @@ def _read(pipe):
 
 
 def _main(folder, arguments, strike, temp, log, err):
+    os.setsid()
     os.environ["TMPDIR"] = tempfile.tempdir = temp
     os.dup2(err.fileno(), 2)
     sys.stderr = os.fdopen(2, "w", buffering=1, encoding="utf-8", closefd=False)
@@ -79,17 +94,25 @@ def _main(folder, arguments, strike, temp, log, err):
     resource.setrlimit(resource.RLIMIT_FSIZE, (strike.room, strike.room))
     steps = 0
 
+    def fire():
+        (os.killpg if strike.number == signal.SIGINT else os.kill)(
+            os.getpid(), strike.number
+        )  # as a terminal does
+
     def watch(event, details):
         nonlocal steps
         opens = event == "open" and details[2] & (os.O_WRONLY | os.O_RDWR)
-        if (opens or event in ("os.mkdir", "os.rename", "os.remove", "shutil.rmtree")) and folder in str(
-            details[0]
-        ):
+        if event == "subprocess.Popen" or ((opens or event in _WRITES) and folder in str(details[0])):
             os.write(log.fileno(), f"{details[event == 'os.rename']}\n".encode())
             if (steps := steps + 1) == strike.step and strike.delay:
-                threading.Timer(strike.delay, os.kill, (os.getpid(), strike.number)).start()
+                timer.start()
             elif steps == strike.step:
-                signal.raise_signal(strike.number)
+                fire()
 
+    timer = threading.Timer(strike.delay, fire)
     sys.addaudithook(watch)
-    main(arguments)
+    try:
+        main(arguments)
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        timer.cancel()

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -29,6 +30,8 @@ def drop_abandoned(folder: Path, prefix: str = "") -> list[Path]:
             with suppress(OSError):
                 if _was_running(int(named[1]), path.stat().st_mtime):
                     living.append(path)
+                elif path.is_dir():
+                    shutil.rmtree(path)
                 else:
                     path.unlink()
     return living

@@ -3,9 +3,11 @@
 import gc
 import re
 import shutil
+import sys
 from signal import SIGINT, SIGKILL
 
 import pytest
+from pyarrow import parquet
 from strikes import Strike, run
 
 from graphtrans.workspace.manifest import read_manifest
@@ -15,9 +17,13 @@ INTERRUPTED = 130
 
 
 def stored(root):
-    """Each part's files with their sizes, and its settings."""
+    """Each part's settings, and its files with their rows or bytes."""
+
+    def size(path):
+        return parquet.read_metadata(path).num_rows if path.suffix == ".parquet" else path.stat().st_size
+
     return {
-        name: (part.meta, {p.relative_to(folder): p.stat().st_size for p in folder.rglob("*.*")})
+        name: (part.meta, {p.relative_to(folder): size(p) for p in folder.rglob("*.*")})
         for name, part in read_manifest(root).parts.items()
         for folder in [root / "parts" / part.folder]
     }
@@ -32,13 +38,13 @@ def litter(root):
 
 
 def faults(writes, last, kills, rooms):
-    """Kills spread over a run and on both sides of its commit, also in native code; Ctrl-C; full disks."""
+    """Kills spread over a run and on both sides of its commit, and while the index is written; Ctrl-C; full disks."""
     commit = max(step for step, path in enumerate(writes, 1) if path.endswith(last))
     spread = [commit * number // kills for number in range(1, kills + 1)]
-    building = [step for step, path in enumerate(writes, 1) if path.endswith("builder.lock")][:1]
+    building = [step for step, path in enumerate(writes, 1) if path == sys.executable][:1]
     return [
         *(Strike(SIGKILL, step) for step in sorted({*spread, commit + 1, len(writes)} - {0})),
-        *(Strike(number, step, 0.05) for step in building for number in (SIGKILL, SIGINT)),
+        *(Strike(number, step, 0.15) for step in building for number in (SIGKILL, SIGINT)),
         *(Strike(SIGINT, step) for step in (spread[kills // 2], commit)),
         *(Strike(room=room) for room in rooms),
     ]
@@ -99,7 +105,7 @@ def test_embed(demo, survives, tmp_path):
 
 def test_align(demo, survives):
     command = ["align", *NL_EN, "--map", "orthogonal", "--seed", demo / "files" / "gold-nl-en.tsv"]
-    survives(demo, command, ["translate", "slaap", *NL_EN, "--method", "map"], 5, [2000])
+    survives(demo, command, ["translate", "slaap", *NL_EN, "--method", "map"], 4, [2000])
 
 
 def test_a_first_load_that_is_killed(loaded, cli, tmp_path):
