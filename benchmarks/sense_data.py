@@ -88,7 +88,11 @@ def without_held_out(handle: Handle, lang: str) -> Senses:
     if not (folder / "centre.npy").exists():
         folder.mkdir(parents=True, exist_ok=True)
         taken_off = held_out(lang)[0].with_columns(-pl.col("count", "prose_count"))
-        titles, weighing, known = read_titles(snapshot, lang), Weighing(vectors), vocabulary(vectors)
+        titles, weighing, known = (
+            read_titles(snapshot, lang, folder / "titles"),
+            Weighing(vectors),
+            vocabulary(vectors),
+        )
         links = count_links(
             pl.concat([scan_anchors(snapshot, lang), taken_off.lazy()]), titles, folder / "shards"
         )
@@ -101,7 +105,11 @@ def without_held_out(handle: Handle, lang: str) -> Senses:
 
 def ambiguous_cases(handle: Handle, lang: str, senses: Senses) -> pl.DataFrame:
     """The held-out links to one of a word's several senses, with `right`, that sense's place."""
-    links = read_titles(handle.snapshot, lang).resolve(held_out(lang)[1].lazy(), "title").collect()
+    links = (
+        read_titles(handle.snapshot, lang, WORK / f"titles {lang}")
+        .resolve(held_out(lang)[1].lazy(), "title")
+        .collect()
+    )
     known = [
         (word, sense.name, place)
         for word in links["word"].unique()

@@ -9,7 +9,7 @@ from typing import Any, Literal, Self, get_args
 from graphtrans.graph.engines import open_graph, refresh_engines
 from graphtrans.graph.index import drop_unused_indexes, ensure_index
 from graphtrans.graph.protocol import Graph
-from graphtrans.graph.tables import graph_parts
+from graphtrans.graph.tables import graph_parts, has_only_unjoined_wikis
 from graphtrans.methods.candidates import Pair
 from graphtrans.workspace.change import Change, changing
 from graphtrans.workspace.manifest import read_manifest
@@ -73,7 +73,7 @@ class Handle:
                 if self._snapshot:
                     self._snapshot.release()
                 self.close()
-                if graph_parts(change):
+                if graph_parts(change) and not has_only_unjoined_wikis(change):
                     ensure_index(change, self.reporter)
         except Exception as error:
             if cause := re.search(r"[^:]*\(os error \d+\)", str(error)):  # as polars words it

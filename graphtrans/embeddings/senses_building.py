@@ -35,7 +35,7 @@ def make_senses(
         reporter.task(f"Counting {lang} links"),
         TemporaryDirectory(dir=folder, ignore_cleanup_errors=True) as scratch,
     ):
-        titles = read_titles(change, lang)
+        titles = read_titles(change, lang, Path(scratch, "titles"))
         links = count_links(scan_anchors(change, lang), titles, Path(scratch))
         linked = LinkedSenses(links, titles, weighing, random)
         del titles, links

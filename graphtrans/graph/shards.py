@@ -1,7 +1,7 @@
 """Work on tables that are larger than memory, a shard at a time."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import count
 from pathlib import Path
 
@@ -31,6 +31,10 @@ class Shards:
             ]
         for folder in folders:
             shutil.rmtree(folder, ignore_errors=True)
+
+    def apply(self, work: Callable[..., pl.LazyFrame], key: str, *tables: pl.LazyFrame) -> pl.LazyFrame:
+        """For work, such as a join, that never needs two rows with different keys together."""
+        return pl.concat([self.keep(work(*shard)) for shard in self.split(key, *tables)])
 
     def keep(self, rows: pl.LazyFrame) -> pl.LazyFrame:
         """Works the rows out now, and holds them for later."""

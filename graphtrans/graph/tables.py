@@ -23,6 +23,11 @@ def graph_parts(snapshot: Snapshot) -> list[str]:
     return sorted(names, key=lambda name: name != WIKIS)
 
 
+def has_only_unjoined_wikis(snapshot: Snapshot) -> bool:
+    """Then nothing can be translated yet, and the next file will outdate an index: it can wait for a query."""
+    return graph_parts(snapshot) == [WIKIS] and not any(snapshot.meta(WIKIS)["interwiki"].values())
+
+
 def fingerprint(snapshot: Snapshot) -> str:
     """Changes exactly when the graph does; an engine that was built under another one is stale."""
     folders = [snapshot.folder(name).name for name in graph_parts(snapshot)]

@@ -1,9 +1,11 @@
 """What one wiki's inputs say about its titles: which page has which, and where redirects end."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import polars as pl
 
+from graphtrans.graph.shards import Shards, on_disk, size_of
 from graphtrans.workspace.inputs import inputs, scan_input_table
 from graphtrans.workspace.snapshot import Snapshot
 
@@ -34,36 +36,53 @@ def name_of(title: pl.Expr) -> pl.Expr:
     return title.str.replace(BRACKETED, "${1}")
 
 
-def read_titles(snapshot: Snapshot, lang: str) -> Titles:
+def read_titles(snapshot: Snapshot, lang: str, scratch: Path) -> Titles:
+    """The tables stay on disk, in the new folder `scratch`: English has 18 million titles."""
     names = inputs(snapshot, lang=lang)
 
     def table(name: str, **columns: type) -> pl.LazyFrame:
         return scan_input_table(snapshot, names, name, page_id=int, **columns)
 
     dumped = table("pages", title=str, redirect=str, redirect_section=bool, disambiguation=bool)
-    pages = pl.concat([dumped.select("page_id", "title"), table("titles", title=str)])
+    named = pl.concat([dumped.select("page_id", "title"), table("titles", title=str)])
     marked = pl.concat([dumped.filter("disambiguation").select("page_id"), table("disambiguations")])
-    pages = (
-        pages.unique("page_id", keep="first")
-        .join(marked.unique().with_columns(disambiguation=True), on="page_id", how="left")
-        .with_columns(pl.col("disambiguation").fill_null(False))
-        .collect()
-        .lazy()
-    )
     from_table = table("redirects", title=str, section=bool).select(
         "page_id", final="title", to_section="section"
     )
     from_dump = dumped.drop_nulls("redirect").select(
         "page_id", final="redirect", to_section="redirect_section"
     )
-    redirects = pl.concat([from_table, from_dump]).join(pages, on="page_id", maintain_order="left")
-    hops = redirects.select("title", "final", pl.col("to_section").fill_null(False)).unique(
-        "title", keep="first"
+
+    shards = Shards(scratch, size_of(named))
+    pages = shards.apply(_pages, "page_id", named, marked, pl.concat([from_table, from_dump]))
+    hops = pages.drop_nulls("final").select("title", "final", pl.col("to_section").fill_null(False))
+    hops = shards.apply(lambda shard: shard.unique("title", keep="first"), "title", hops)
+    return Titles(
+        on_disk(pages.drop("final", "to_section"), scratch / "pages"),
+        on_disk(_follow_chains(hops, shards), scratch / "redirects"),
     )
-    return Titles(pages, _follow_chains(hops.collect()).lazy())
 
 
-def _follow_chains(hops: pl.DataFrame) -> pl.DataFrame:
+def _pages(named: pl.LazyFrame, marked: pl.LazyFrame, redirects: pl.LazyFrame) -> pl.LazyFrame:
+    """A row a page. Of two inputs that disagree, the first is right."""
+    return (
+        named.unique("page_id", keep="first")
+        .join(marked.unique().with_columns(disambiguation=True), on="page_id", how="left")
+        .with_columns(pl.col("disambiguation").fill_null(False))
+        .join(redirects.unique("page_id", keep="first"), on="page_id", how="left")
+    )
+
+
+def _follow_chains(hops: pl.LazyFrame, shards: Shards) -> pl.LazyFrame:
+    """Bots mend double redirects, so those that are left, with the ones they lead to, fit in memory."""
+    onward = hops.select(final="title", further="final", further_section="to_section")
+    doubles = shards.apply(lambda own, others: own.join(others, on="final"), "final", hops, onward).collect()
+    seconds = doubles.select(title="final", final="further", to_section="further_section")
+    chains = pl.concat([doubles.select("title", "final", "to_section"), seconds]).unique("title")
+    return pl.concat([hops.join(chains.lazy(), on="title", how="anti"), _to_their_ends(chains).lazy()])
+
+
+def _to_their_ends(hops: pl.DataFrame) -> pl.DataFrame:
     for _ in range(_DOUBLINGS):
         onward = hops.select(final="title", further="final", further_section="to_section")
         joined = hops.join(onward, on="final", how="left")

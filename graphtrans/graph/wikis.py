@@ -41,7 +41,7 @@ def derive_wikis(change: Change, reporter: Reporter) -> None:
         reporter.task("Weighing links", len(languages) + 1) as advance,
         TemporaryDirectory(dir=folder, ignore_cleanup_errors=True) as scratch,
     ):
-        titles = {lang: _stored(read_titles(change, lang), Path(scratch), lang) for lang in languages}
+        titles = {lang: read_titles(change, lang, Path(scratch, f"titles {lang}")) for lang in languages}
         linked: dict[str, list[pl.LazyFrame]] = {lang: [] for lang in languages}
         for one, other in combinations(languages, 2):
             pairs = on_disk(counterparts(change, titles, one, other), Path(scratch, f"pairs {one} {other}"))
@@ -61,14 +61,6 @@ def derive_wikis(change: Change, reporter: Reporter) -> None:
 
 def _id(lang: str, column: str) -> pl.Expr:
     return pl.lit(f"{lang}:") + pl.col(column)
-
-
-def _stored(titles: Titles, scratch: Path, lang: str) -> Titles:
-    """So that only one wiki's titles are in memory at a time."""
-    return Titles(
-        on_disk(titles.pages, scratch / f"pages {lang}"),
-        on_disk(titles.redirects, scratch / f"redirects {lang}"),
-    )
 
 
 def _write_interwiki(folder: Path, pairs: pl.LazyFrame, one: str, other: str) -> None:
