@@ -59,7 +59,12 @@ KINDS = {
     "TEI": ("eng-deu.tei", TEI, LOAD, None),
     "dix": ("eng-deu.dix", DIX, LOAD, None),
     "word list": ("nl-en.csv", PAIRS, LOAD, None),
-    "corpus": ("corpus.txt", "een hond en een kat\n~\n", "embed nl --corpus {} --epochs 1", None),
+    "corpus": (
+        "corpus.txt",
+        "een hond en een kat\n~\n",
+        "embed nl --corpus {} --epochs 1 --min-count 1",
+        None,
+    ),
     "vectors": ("words.vec", "3 2\nhond 1 0\nkat 0 1\n~ 1 1\n", "embed nl --vectors {}", None),
     "--input": ("words.txt", "hond\n~\n", TRANSLATE, "255"),
     "gold": ("gold.tsv", PAIRS, "evaluate {} --from nl --to en", None),

@@ -23,7 +23,7 @@ def own_name(prefix: str = "") -> str:
 
 
 def drop_abandoned(folder: Path, prefix: str = "") -> list[Path]:
-    """Removes the files with an `own_name` whose process has ended, and returns those of living ones."""
+    """Removes the files and folders with an `own_name` whose process has ended, and returns those of living ones."""
     living = []
     for path in folder.glob(f"{prefix}[0-9]*"):
         if named := re.fullmatch(r"([0-9]{1,9})-[0-9a-f]{8}(\..+)?", path.name.removeprefix(prefix)):
