@@ -4,7 +4,6 @@ It looks each end up in one of 256 hash tables, chosen by the top byte of the id
 its memory, edges in any other order cost a read from disk each.
 """
 
-import threading
 from pathlib import Path
 from typing import Any
 
@@ -20,19 +19,14 @@ ENDS_A_BLOCK = 1_500_000
 
 def ordered_files(edges: pl.LazyFrame, starts: int, ends: int, folder: Path) -> list[Path]:
     """`starts` and `ends` are the sizes of the two node tables."""
-    lock = threading.Lock()
-    with (
-        ladybug.Database(buffer_pool_size=2**28, max_num_threads=1, max_db_size=2**30) as database,
-        ladybug.Connection(database) as connection,
-    ):
+    with ladybug.Database(buffer_pool_size=2**29, max_num_threads=1, max_db_size=2**30) as database:
 
         def hashes(ids: pl.Series) -> pl.Series:
-            with lock:
+            with ladybug.Connection(database) as connection:  # one that lives on keeps every result
                 result: Any = connection.execute(
                     "LOAD FROM $ids RETURN hash(id)", {"ids": ids.to_frame("id")}
                 )
-                with result:
-                    return pl.Series(result.get_as_pl().to_series())
+                return pl.Series(result.get_as_pl().to_series())
 
         def block(column: str, blocks: int) -> pl.Expr:
             table = pl.col(column).map_batches(hashes, pl.UInt64, is_elementwise=True) // 2**56

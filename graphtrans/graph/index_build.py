@@ -5,15 +5,13 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterator
 from dataclasses import asdict
-from itertools import chain
 from pathlib import Path
 
 from graphtrans.graph import ladybug_file
 from graphtrans.graph.index_plan import Plan, Sources
-from graphtrans.graph.ladybug_file import Statement
+from graphtrans.graph.ladybug_file import Session
 from graphtrans.workspace.change import Change
 from graphtrans.workspace.manifest import read_manifest
 from graphtrans.workspace.scratch import replacing
@@ -31,7 +29,7 @@ def build_index(snapshot: Snapshot, path: Path, maker: str, reporter: Reporter) 
     plan = Plan(snapshot)
     with replacing(path) as scratch, reporter.task("Indexing the graph"):
         kept = _start_from_earlier_index(snapshot, plan, scratch, maker)
-        _write(snapshot.root, scratch, plan.statements(kept, scratch.with_name(f"{scratch.name}.rows")))
+        _write(snapshot.root, scratch, plan.sessions(kept, scratch.with_name(f"{scratch.name}.rows")))
         seal(scratch, path, maker)
     path.with_suffix(".json").write_text(json.dumps(asdict(plan.sources)), encoding="utf-8")
 
@@ -61,22 +59,23 @@ def _is_ours_alone(snapshot: Snapshot, earlier: Sources) -> bool:
     return isinstance(snapshot, Change) and earlier.wikis not in {"", *committed}
 
 
-def _write(root: Path, path: Path, statements: Iterable[Statement]) -> None:
+def _write(root: Path, path: Path, sessions: Iterator[Session]) -> None:
+    """A process for each session."""
     command = [sys.executable, "-P", "-X", "utf8", ladybug_file.__file__, path.relative_to(root).as_posix()]
-    pipe = subprocess.PIPE
-    with subprocess.Popen(
-        command, 0, cwd=root, env=os.environ | _FREE_LARGE_BLOCKS, stdin=pipe, stderr=pipe
-    ) as writer:
-        assert writer.stdin and writer.stderr
-        try:
-            for statement in chain(statements, [None]):
-                with suppress(OSError):  # it has failed, and says why
-                    writer.stdin.write(json.dumps(statement).encode() + b"\n")
-            cause = writer.stderr.read().decode(errors="replace").strip()
-            writer.wait()
-        finally:
-            writer.kill()
-            writer.wait()
-    if writer.returncode:
-        cause = cause or "its process was killed, perhaps for lack of memory."
-        raise GraphtransError(f"The embedded index could not be built: {cause}")
+    settings, pipe = os.environ | _FREE_LARGE_BLOCKS, subprocess.PIPE
+    session = next(sessions, None)
+    while session:
+        with subprocess.Popen(command, cwd=root, env=settings, stdin=pipe, stderr=pipe) as writer:
+            assert writer.stdin and writer.stderr
+            try:
+                writer.stdin.write(json.dumps(session).encode() + b"\n")
+                writer.stdin.flush()
+                session = next(sessions, None)
+                cause = writer.stderr.read().decode(errors="replace").strip()
+                writer.wait()
+            finally:
+                writer.kill()
+                writer.wait()
+        if writer.returncode:
+            cause = cause or "its process was killed, perhaps for lack of memory."
+            raise GraphtransError(f"The embedded index could not be built: {cause}")

@@ -2,24 +2,36 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import polars as pl
 
 from graphtrans.graph.edge_order import ordered_files
-from graphtrans.graph.ladybug_file import POOL_BYTES, Statement
+from graphtrans.graph.ladybug_file import Session
 from graphtrans.graph.schema import EDGES, NODES, TABLES, ladybug_table
 from graphtrans.graph.shards import on_disk, size_of
 from graphtrans.graph.tables import WIKIS, graph_parts, table_files, without_nodes
 from graphtrans.workspace.snapshot import Snapshot
 
-MANY_ROWS = 11_000_000
-"""A COPY holds the keys of its nodes in memory, and the texts on its edges. Only edges' numbers spill to disk."""
+MANY_NODES = 11_000_000
+"""The keys of more than this do not fit in memory."""
 
-_NODE_BYTES = 70
-_TEXT_BYTES = 75
+_FEW_ROWS = 2_000_000
+_POOL_BYTES = 2**30
+
+
+@dataclass(frozen=True)
+class _Copy:
+    table: str
+    files: list[str]
+    rows: int
+
+    @property
+    def held_bytes(self) -> int:
+        """What cannot spill to disk: the keys of nodes, and the texts on edges."""
+        texts = list(EDGES[self.table].columns.values()).count(str) if self.table in EDGES else 1
+        return 75 * texts * self.rows
 
 
 @dataclass(frozen=True)
@@ -51,21 +63,29 @@ class Plan:
         ]
         return {table: earlier.files[table] for table in (*nodes, *edges)} if "Term" in nodes else {}
 
-    def statements(self, kept: dict[str, list[str]], scratch: Path) -> Iterator[Statement]:
-        """They are made as they are needed, with files in the folder `scratch`."""
+    def sessions(self, kept: dict[str, list[str]], scratch: Path) -> Iterator[Session]:
+        """Only small tables share one. The later ones are prepared, in the folder `scratch`, as the first runs."""
         new = [table for table in TABLES if table not in kept]
-        yield from (Statement(f"DROP TABLE {table}") for table in reversed(new) if kept)
-        yield from (Statement(ladybug_table(table)) for table in new)
-        for table in NODES:  # on one thread, because on two this COPY deadlocks
-            for files in self._even_batches(self._new_nodes(table, kept.get(table, []), scratch)):
-                yield Statement(_copy(table, files), False, _pool(self._size(files) * _NODE_BYTES))
-        for table in [table for table in new if table in EDGES]:
-            texts = list(EDGES[table].columns.values()).count(str)
-            for number, files in enumerate(self._edge_batches(table)):
-                pool = _pool(self._size(files) * texts * _TEXT_BYTES)
-                yield Statement(
-                    _copy(table, self._in_order(table, files, scratch / f"{table}{number}")), True, pool
-                )
+        schema = [f"DROP TABLE {table}" for table in reversed(new) if kept] + list(map(ladybug_table, new))
+        copies = [
+            _Copy(table, files, self._size(files))
+            for table in NODES
+            for files in self._even_batches(self._new_nodes(table, kept.get(table, []), scratch))
+        ]
+        # A table's edges go in at once: a second COPY would rewrite the first, in three times the memory.
+        edges = {
+            table: [file for file in self._files[table] if self._size([file])]
+            for table in new
+            if table in EDGES
+        }
+        copies += [_Copy(table, files, self._size(files)) for table, files in edges.items() if files]
+        groups: list[list[_Copy]] = [[]]
+        for copy in copies:
+            if groups[-1] and sum(other.rows for other in [*groups[-1], copy]) > _FEW_ROWS:
+                groups.append([])
+            groups[-1].append(copy)
+        yield _session(schema, groups[0])
+        yield from [_session([], [self._in_order(copy, scratch) for copy in group]) for group in groups[1:]]
 
     def _only_grew(self, table: str, earlier: list[str]) -> bool:
         gone, added = sorted({*earlier} - {*self._files[table]}), sorted({*self._files[table]} - {*earlier})
@@ -90,22 +110,17 @@ class Plan:
         total, done = sum(sizes.values()), 0
         batches: dict[int, list[str]] = {}
         for file, size in sizes.items():
-            batches.setdefault(done * -(-total // MANY_ROWS) // total, []).append(file)
+            batches.setdefault(done * -(-total // MANY_NODES) // total, []).append(file)
             done += size
         return list(batches.values())
 
-    def _edge_batches(self, table: str) -> list[list[str]]:
-        """A second COPY rewrites the edges of the nodes that it touches. Only anchors fall apart, by language."""
-        files = [file for file in self._files[table] if self._size([file])]
-        if table == "ANCHOR" and self._size(files) > MANY_ROWS:
-            return [list(own) for _, own in groupby(files, key=lambda file: Path(file).stem.split()[0])]
-        return [files] if files else []
-
-    def _in_order(self, table: str, files: list[str], folder: Path) -> list[str]:
-        starts, ends = (self._size(self._files[nodes]) for nodes in (EDGES[table].start, EDGES[table].end))
-        if starts + ends <= MANY_ROWS or self._size(files) * 20 < starts + ends:
-            return files
-        return self._relative(ordered_files(self._scan(files), starts, ends, folder))
+    def _in_order(self, copy: _Copy, scratch: Path) -> _Copy:
+        if edge := EDGES.get(copy.table):
+            starts, ends = self._size(self._files[edge.start]), self._size(self._files[edge.end])
+            if MANY_NODES < starts + ends < 20 * copy.rows:
+                files = ordered_files(self._scan(copy.files), starts, ends, scratch / copy.table)
+                return replace(copy, files=self._relative(files))
+        return copy
 
     def _relative(self, paths: list[Path]) -> list[str]:
         return [path.relative_to(self._root).as_posix() for path in paths]
@@ -117,9 +132,10 @@ class Plan:
         return size_of(self._scan(files)) if files else 0
 
 
-def _copy(table: str, files: list[str]) -> str:
-    return f"COPY {table} FROM {json.dumps(files)}"
-
-
-def _pool(held_bytes: int) -> int:
-    return POOL_BYTES + held_bytes // 2**26 * 2**26
+def _session(schema: list[str], copies: list[_Copy]) -> Session:
+    """Nodes go in on one thread, because on two their COPY deadlocks."""
+    held = sum(copy.held_bytes for copy in copies) // 2**20 * 2**20
+    statements = [
+        (f"COPY {copy.table} FROM {json.dumps(copy.files)}", copy.table in EDGES) for copy in copies
+    ]
+    return Session(_POOL_BYTES + held, [(cypher, False) for cypher in schema] + statements)

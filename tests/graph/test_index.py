@@ -38,8 +38,8 @@ def statements(monkeypatch):
 
     def listening(root, path, plan):
         plan = list(plan)
-        told.extend(statement.cypher for statement in plan)
-        write(root, path, plan)
+        told.extend(cypher for session in plan for cypher, _ in session.statements)
+        write(root, path, iter(plan))
 
     monkeypatch.setattr(index_build, "_write", listening)
     return told
@@ -55,13 +55,14 @@ def test_the_way_of_a_large_wiki_gives_the_same_graph(demo, tmp_path, monkeypatc
         whole.load(files)
         statements.clear()
         monkeypatch.setattr(shards, "SHARD_ROWS", 300)
-        monkeypatch.setattr(index_plan, "MANY_ROWS", 700)
+        monkeypatch.setattr(index_plan, "MANY_NODES", 700)
+        monkeypatch.setattr(index_plan, "_FEW_ROWS", 700)
         monkeypatch.setattr(edge_order, "STARTS_A_BLOCK", 500)
         monkeypatch.setattr(edge_order, "ENDS_A_BLOCK", 500)
         split.load(files)
         assert len(list(split.snapshot.folder("wikis").glob("graph/Article/nl *"))) > 1
-        assert copied(statements).count("Term") > 1 and copied(statements).count("ANCHOR") == 3
-        assert any("INTERWIKI0/shard=" in cypher for cypher in statements)
+        assert copied(statements).count("Term") > 1
+        assert any("INTERWIKI/shard=" in cypher for cypher in statements)
         assert split.snapshot.meta("wikis") == whole.snapshot.meta("wikis")
         for table in ("Term", "Article", "ANCHOR", "INTERWIKI", "TRANSLATES"):
             rows = indexed(split, table)
