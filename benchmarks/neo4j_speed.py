@@ -64,7 +64,7 @@ def tables(rows):
 
 def make_graph(workspace, rows):
     with Handle(workspace) as handle, handle.change() as change:
-        folder = change.create(WIKIS)
+        folder = change.create(WIKIS, {"interwiki": {}})
         for table, frame in tables(rows).items():
             write_table(folder, table, frame)
 

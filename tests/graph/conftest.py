@@ -107,7 +107,7 @@ def add_part():
             table: {"start": ids[:-1], "end": ids[1:]},
         }
         with handle.change() as change:
-            folder = change.create(name)
+            folder = change.create(name, {"interwiki": {}})
             for label, columns in tables.items():
                 blanks = {column: kind() for column, kind in columns_of(label).items()}
                 write_table(folder, label, pl.LazyFrame(blanks | columns))
