@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from graphtrans.graph.index import ensure_index, index_path
@@ -26,6 +28,9 @@ _ONE_READ = re.compile(
     r"(?is)\s*(MATCH|OPTIONAL|UNWIND|WITH|RETURN)\b(?!.*(?<![a-z_.$])(LOAD|CALL)\b)[^;]*[;\s]*"
 )
 
+_POOL_BYTES = 2**31
+"""Left to itself, LadybugDB fills four fifths of the machine's memory with the pages that it has read."""
+
 
 class EmbeddedGraph:
     name = "embedded"
@@ -33,6 +38,7 @@ class EmbeddedGraph:
     def __init__(self, snapshot: Snapshot, reporter: Reporter) -> None:
         self._snapshot, self._reporter = snapshot, reporter
         self._rebuilt = False
+        self._pool_bytes = _POOL_BYTES
         ensure_index(snapshot, reporter)
         try:
             self._open()
@@ -40,7 +46,9 @@ class EmbeddedGraph:
             self._rebuild()
 
     def _open(self) -> None:
-        self._database, self._connection = connect(index_path(self._snapshot), 0, read_only=True)
+        self._database, self._connection = connect(
+            index_path(self._snapshot), self._pool_bytes, read_only=True
+        )
         self._prepared: dict[str, Any] = {}
 
     def _rebuild(self) -> None:
@@ -50,12 +58,22 @@ class EmbeddedGraph:
         ensure_index(self._snapshot, self._reporter)
         self._open()
 
-    def _execute(self, cypher: str, parameters: dict[str, Any]) -> Any:
+    def _with_room(self, run: Callable[[], Any]) -> Any:
+        """A query that does not fit in the usual memory gets all there is."""
+        try:
+            return run()
+        except RuntimeError as error:
+            if not (self._pool_bytes and str(error).startswith("Buffer manager")):
+                raise
+        self.close()
+        self._pool_bytes = 0
+        self._open()
+        return run()
+
+    def _execute(self, run: Callable[[], Any]) -> Any:
         """Runs one of our own queries. A damaged file may open well and fail only here."""
         try:
-            if cypher not in self._prepared:
-                self._prepared[cypher] = self._connection._prepare(cypher, parameters)
-            return self._connection.execute(self._prepared[cypher], parameters)
+            return self._with_room(run)
         except RuntimeError as error:
             if self._rebuilt or re.match(
                 "Binder(?! exception: Table)|Parser|Buffer manager|Interrupted", str(error)
@@ -63,15 +81,25 @@ class EmbeddedGraph:
                 raise GraphtransError(f"The embedded engine failed: {error}") from error
         self.close()
         self._rebuild()
-        return self._execute(cypher, parameters)
+        return self._execute(run)
+
+    def _for_one_term(self, cypher: str, parameters: dict[str, Any]) -> Any:
+        if cypher not in self._prepared:
+            self._prepared[cypher] = self._connection._prepare(cypher, parameters)
+        self._connection.set_max_threads_for_exec(1)
+        return self._connection.execute(self._prepared[cypher], parameters)
+
+    def _once(self, cypher: str, parameters: Mapping[str, Any], take: Callable[[Any], Any]) -> Any:
+        """On all cores, and on a connection of its own, since one holds on to each query's last result."""
+        with type(self._connection)(self._database, os.cpu_count() or 1) as connection:
+            return take(connection.execute(cypher, dict(parameters)))
 
     def rows(self, query: str, terms: Sequence[str], /, **parameters: Any) -> list[Row]:
         # A look-up by key for each term is far faster here than one query with a list, which scans.
         cypher = starting_with(query)
-        self._connection.set_max_threads_for_exec(1)
         rows: list[Row] = []
         for term in terms:
-            result = self._execute(cypher, {**parameters, "term": term})
+            result = self._execute(partial(self._for_one_term, cypher, {**parameters, "term": term}))
             columns = result.get_column_names()
             rows.extend(dict(zip(columns, row, strict=True)) for row in result.get_all())
         for column in [name for name, value in rows[0].items() if isinstance(value, Decimal)] if rows else ():
@@ -82,9 +110,10 @@ class EmbeddedGraph:
     def frame(self, query: str, lang: str, /, **parameters: Any) -> pl.DataFrame:
         import polars as pl
 
-        self._connection.set_max_threads_for_exec(pl.thread_pool_size())
-        result = self._execute(starting_with(query, WHOLE_LANGUAGE), {**parameters, "source": lang})
-        frame: pl.DataFrame = result.get_as_pl()
+        cypher, parameters = starting_with(query, WHOLE_LANGUAGE), {**parameters, "source": lang}
+        frame: pl.DataFrame = self._execute(
+            lambda: self._once(cypher, parameters, lambda result: result.get_as_pl())
+        )
         return frame.with_columns(pl.selectors.decimal().cast(pl.Int64))
 
     def read(self, cypher: str, parameters: Mapping[str, Any]) -> Table:
@@ -95,22 +124,21 @@ class EmbeddedGraph:
         if missing := sorted(set(re.findall(r"\$(\w+)", code)) - set(parameters)):
             raise GraphtransError(f"The query needs --param for {', '.join(missing)}.")
         try:
-            result: Any = self._connection.execute(cypher, dict(parameters))
+            columns, rows = self._with_room(
+                lambda: self._once(
+                    cypher, parameters, lambda result: (result.get_column_names(), result.get_all())
+                )
+            )
         except (RuntimeError, ValueError, TypeError) as error:
             raise GraphtransError(f"The query failed: {error}") from error
-        columns = result.get_column_names()
         if len(set(columns)) < len(columns):
             raise GraphtransError("Two of the query's columns have one name. Give each its own with AS.")
-        return Table(columns, [dict(zip(columns, map(_plain, row), strict=True)) for row in result.get_all()])
+        return Table(columns, [dict(zip(columns, map(_plain, row), strict=True)) for row in rows])
 
     def close(self) -> None:
         self._prepared.clear()
         self._connection.close()
         self._database.close()
-
-
-def open_embedded(snapshot: Snapshot, reporter: Reporter) -> EmbeddedGraph:
-    return EmbeddedGraph(snapshot, reporter)
 
 
 def _plain(value: Any) -> Any:

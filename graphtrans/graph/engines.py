@@ -1,6 +1,6 @@
 """Which engine answers, and keeping the engines up to date with the tables."""
 
-from graphtrans.graph.embedded import open_embedded
+from graphtrans.graph.embedded import EmbeddedGraph
 from graphtrans.graph.neo4j_address import Address, managing, read_address
 from graphtrans.graph.protocol import Graph
 from graphtrans.graph.tables import graph_parts
@@ -17,7 +17,7 @@ def open_graph(snapshot: Snapshot, engine: str | None, reporter: Reporter) -> Gr
             "This workspace has no Neo4j. Run `graphtrans neo4j start` or `graphtrans neo4j connect URI`."
         )
     if address is None or not graph_parts(snapshot):
-        return open_embedded(snapshot, reporter)
+        return EmbeddedGraph(snapshot, reporter)
     return _open_neo4j(snapshot, address, engine, reporter)
 
 
@@ -30,7 +30,7 @@ def _open_neo4j(snapshot: Snapshot, address: Address, engine: str | None, report
         if engine == "neo4j":
             raise GraphtransError(f"The graph in Neo4j at {address.uri} {problem}")
         reporter.note(f"The embedded engine answers, because the graph in Neo4j at {address.uri} {problem}")
-        return open_embedded(snapshot, reporter)
+        return EmbeddedGraph(snapshot, reporter)
 
     client = open_client(snapshot.root, address, reporter)
     try:

@@ -6,7 +6,7 @@ from contextlib import closing
 from typing import TYPE_CHECKING
 
 from graphtrans.graph.dictionaries import DICTIONARIES, LINKS, both_directions, with_translation_counts
-from graphtrans.graph.embedded import open_embedded
+from graphtrans.graph.embedded import EmbeddedGraph
 from graphtrans.graph.tables import WIKIS, scan_table, write_table
 from graphtrans.workspace.change import Change
 from graphtrans.workspace.snapshot import Snapshot
@@ -36,7 +36,7 @@ def derive_link_translations(change: Change, reporter: Reporter) -> None:
         return
     found: dict[str, pl.DataFrame] = {}
     with (
-        closing(open_embedded(change, reporter)) as graph,
+        closing(EmbeddedGraph(change, reporter)) as graph,
         reporter.task("Preparing links for pivots", len(wanted)) as advance,
     ):
         for languages in wanted:
