@@ -79,8 +79,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if arguments is None:
         _leave_a_legacy_locale()
         arguments = sys.argv[1:]
-    # Polars hands memory back within a second, and a load then spends seconds on getting it again.
-    os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:3000,muzzy_decay_ms:3000")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -39,13 +39,14 @@ class EmbeddedGraph:
         self._snapshot, self._reporter = snapshot, reporter
         self._rebuilt = False
         self._pool_bytes = _POOL_BYTES
-        ensure_index(snapshot, reporter)
         try:
             self._open()
-        except (RuntimeError, ValueError, IndexError, MemoryError):  # what C++ throws on reading rubbish
+        # What C++ throws on reading rubbish; or a writer has just removed the file.
+        except (RuntimeError, ValueError, IndexError, MemoryError, FileNotFoundError):
             self._rebuild()
 
     def _open(self) -> None:
+        ensure_index(self._snapshot, self._reporter)
         self._database, self._connection = connect(
             index_path(self._snapshot), self._pool_bytes, read_only=True
         )
@@ -55,7 +56,6 @@ class EmbeddedGraph:
         self._reporter.note("The embedded index is damaged; it is being built again from the tables.")
         self._rebuilt = True
         index_path(self._snapshot).unlink(missing_ok=True)
-        ensure_index(self._snapshot, self._reporter)
         self._open()
 
     def _with_room(self, run: Callable[[], Any]) -> Any:

@@ -7,15 +7,16 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
 from graphtrans.graph import ladybug_file
-from graphtrans.graph.index_plan import Plan, Sources
+from graphtrans.graph.index_plan import Plan, Sources, folder_of
 from graphtrans.graph.ladybug_file import Session
 from graphtrans.workspace.change import Change
 from graphtrans.workspace.manifest import read_manifest
-from graphtrans.workspace.scratch import replacing
-from graphtrans.workspace.seal import is_intact, seal
+from graphtrans.workspace.scratch import patiently, replacing
+from graphtrans.workspace.seal import SEAL, is_intact, seal
 from graphtrans.workspace.snapshot import Snapshot
 from graphtrans_loaders.errors import GraphtransError
 from graphtrans_loaders.progress import Reporter
@@ -44,9 +45,9 @@ def _start_from_earlier_index(
             earlier = Sources(**json.loads(listing.read_bytes()))
         except (OSError, ValueError, TypeError):
             continue
-        if is_intact(path, maker) and (kept := plan.kept_tables(earlier)):
+        if path.with_suffix(SEAL).exists() and is_intact(path, maker) and (kept := plan.kept_tables(earlier)):
             if _is_ours_alone(snapshot, earlier):
-                path.rename(scratch)
+                patiently(partial(path.rename, scratch))
             else:
                 shutil.copyfile(path, scratch)
             return kept
@@ -54,9 +55,13 @@ def _start_from_earlier_index(
 
 
 def _is_ours_alone(snapshot: Snapshot, earlier: Sources) -> bool:
-    """No reader can have an index of wikis that this writer has not committed yet."""
-    committed = {part.folder for part in read_manifest(snapshot.root).parts.values()}
-    return isinstance(snapshot, Change) and earlier.wikis not in {"", *committed}
+    """No reader can have an index of parts that this writer has not committed yet."""
+    ours, committed = (
+        {part.folder for part in manifest.parts.values()}
+        for manifest in (snapshot.manifest, read_manifest(snapshot.root))
+    )
+    used = {folder_of(file) for files in earlier.files.values() for file in files}
+    return isinstance(snapshot, Change) and bool(used & ours - committed)
 
 
 def _write(root: Path, path: Path, sessions: Iterator[Session]) -> None:

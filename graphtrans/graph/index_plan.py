@@ -1,7 +1,7 @@
 """The statements that fill the embedded engine's file, from nothing or from an earlier file."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -42,6 +42,11 @@ class Sources:
     files: dict[str, list[str]]
 
 
+def folder_of(file: str) -> str:
+    """The folder of the part that a source file belongs to."""
+    return file.split("/")[1]
+
+
 class Plan:
     def __init__(self, snapshot: Snapshot) -> None:
         self._root, parts = snapshot.root, graph_parts(snapshot)
@@ -50,6 +55,7 @@ class Plan:
             for table in TABLES
         }
         self.sources = Sources(snapshot.folder(WIKIS).name if WIKIS in parts else "", self._files)
+        self._added_by_files: dict[tuple[str, ...], pl.DataFrame] = {}
 
     def kept_tables(self, earlier: Sources) -> dict[str, list[str]]:
         """What can stay of an earlier index, with its files: nodes that are all still wanted, and the same edges."""
@@ -84,25 +90,38 @@ class Plan:
             if groups[-1] and sum(other.rows for other in [*groups[-1], copy]) > _FEW_ROWS:
                 groups.append([])
             groups[-1].append(copy)
-        yield _session(schema, groups[0])
+        yield _session(schema, [self._in_order(copy, scratch) for copy in groups[0]])
         yield from [_session([], [self._in_order(copy, scratch) for copy in group]) for group in groups[1:]]
 
     def _only_grew(self, table: str, earlier: list[str]) -> bool:
-        gone, added = sorted({*earlier} - {*self._files[table]}), sorted({*self._files[table]} - {*earlier})
-        if not gone or not added or not all((self._root / file).exists() for file in gone):
-            return not gone
-        return not size_of(self._scan(gone).join(self._scan(added), on=list(NODES[table]), how="anti"))
+        if not all((self._root / file).exists() for file in earlier):
+            return False
+        return earlier == self._files[table] or self._lacking(table, earlier, self._files[table]).is_empty()
 
     def _new_nodes(self, table: str, held: list[str], scratch: Path) -> list[str]:
         """The wikis' own files, and one with the nodes that other parts add to them."""
-        files = [file for file in self._files[table] if file not in held]
-        own = [file for file in files if self.sources.wikis in file.split("/")]
-        if not (others := [file for file in files if file not in own]):
+        own = [file for file in self._files[table] if self._is_the_wikis(file) and file not in held]
+        if held == self._files[table] or (rows := self._lacking(table, self._files[table], held)).is_empty():
             return own
-        rows = self._scan(others).unique("id", keep="first", maintain_order=True)
-        path = scratch / f"{table}.parquet"
-        on_disk(without_nodes(rows, self._scan(own + held)) if own or held else rows, path)
-        return own + self._relative([path])
+        on_disk(rows.lazy(), scratch / f"{table}.parquet")
+        return own + self._relative([scratch / f"{table}.parquet"])
+
+    def _lacking(self, table: str, files: list[str], others: list[str]) -> pl.DataFrame:
+        """What these files add to the wikis' nodes, and the others do not."""
+        return self._added(table, files).join(self._added(table, others), on=list(NODES[table]), how="anti")
+
+    def _added(self, table: str, files: list[str]) -> pl.DataFrame:
+        added = tuple(file for file in files if not self._is_the_wikis(file))
+        if not added:
+            return pl.DataFrame(schema=NODES[table])
+        if added not in self._added_by_files:
+            rows = self._scan(added).unique("id", keep="first", maintain_order=True)
+            own = [file for file in self._files[table] if self._is_the_wikis(file)]
+            self._added_by_files[added] = (without_nodes(rows, self._scan(own)) if own else rows).collect()
+        return self._added_by_files[added]
+
+    def _is_the_wikis(self, file: str) -> bool:
+        return folder_of(file) == self.sources.wikis
 
     def _even_batches(self, files: list[str]) -> list[list[str]]:
         """As few as can be, since each one rewrites the keys of those before it."""
@@ -125,7 +144,7 @@ class Plan:
     def _relative(self, paths: list[Path]) -> list[str]:
         return [path.relative_to(self._root).as_posix() for path in paths]
 
-    def _scan(self, files: list[str]) -> pl.LazyFrame:
+    def _scan(self, files: Sequence[str]) -> pl.LazyFrame:
         return pl.scan_parquet([self._root / file for file in files], glob=False)
 
     def _size(self, files: list[str]) -> int:

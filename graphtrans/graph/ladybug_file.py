@@ -47,6 +47,7 @@ def _write(path: Path, session: Session) -> None:
         for cypher, in_parallel in session.statements:
             connection.set_max_threads_for_exec(_THREADS if in_parallel else 1)
             connection.execute(cypher)
+        connection.execute("CHECKPOINT")  # closing does this too, but keeps quiet if it fails
 
 
 def _end_with_the_parent() -> None:

@@ -14,17 +14,17 @@ class Shards:
     """Splits tables by a key, through files in `folder`. Tables of a single shard never touch the disk."""
 
     def __init__(self, folder: Path, rows: int) -> None:
-        self._count = max(1, -(-rows // SHARD_ROWS))
+        self.count = max(1, -(-rows // SHARD_ROWS))
         self._paths = (folder / str(number) for number in count())
 
     def split(self, key: str, *tables: pl.LazyFrame) -> Iterator[list[pl.LazyFrame]]:
         """Each shard of all the tables. Rows with the same key are in the same shard."""
-        if self._count == 1:
+        if self.count == 1:
             yield list(tables)
             return
         folders = {next(self._paths): table for table in tables}
-        files = [partition(table, pl.col(key).hash() % self._count, path) for path, table in folders.items()]
-        for shard in range(self._count):
+        files = [partition(table, pl.col(key).hash() % self.count, path) for path, table in folders.items()]
+        for shard in range(self.count):
             yield [
                 _scan(own[shard]) if shard in own else table.clear()
                 for own, table in zip(files, tables, strict=True)
@@ -38,7 +38,7 @@ class Shards:
 
     def keep(self, rows: pl.LazyFrame) -> pl.LazyFrame:
         """Works the rows out now, and holds them for later."""
-        return rows.collect().lazy() if self._count == 1 else on_disk(rows, next(self._paths))
+        return rows.collect().lazy() if self.count == 1 else on_disk(rows, next(self._paths))
 
 
 def on_disk(rows: pl.LazyFrame, path: Path) -> pl.LazyFrame:

@@ -1,6 +1,7 @@
 """What one wiki's inputs say about its titles: which page has which, and where redirects end."""
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -19,11 +20,15 @@ class Titles:
     """page_id, title, disambiguation"""
     redirects: pl.LazyFrame
     """title, final (null in a loop), to_section"""
+    shards: Shards | None = None
+    """If there are too many redirects for one join."""
 
     def resolve(self, rows: pl.LazyFrame, column: str) -> pl.LazyFrame:
         """Replaces a column's titles by the articles they lead to, and adds `redirected` and `to_section`."""
+        join = partial(pl.LazyFrame.join, on=column, how="left")
+        tables = rows, self.redirects.rename({"title": column})
         return (
-            rows.join(self.redirects, left_on=column, right_on="title", how="left")
+            (self.shards.apply(join, column, *tables) if self.shards else join(*tables))
             .with_columns(redirected=pl.col("to_section").is_not_null())
             .filter(~pl.col("redirected") | pl.col("final").is_not_null())
             .with_columns(pl.coalesce("final", column).alias(column), pl.col("to_section").fill_null(False))
@@ -57,9 +62,12 @@ def read_titles(snapshot: Snapshot, lang: str, scratch: Path) -> Titles:
     pages = shards.apply(_pages, "page_id", named, marked, pl.concat([from_table, from_dump]))
     hops = pages.drop_nulls("final").select("title", "final", pl.col("to_section").fill_null(False))
     hops = shards.apply(lambda shard: shard.unique("title", keep="first"), "title", hops)
+    redirects = on_disk(_follow_chains(hops, shards), scratch / "redirects")
+    joins = Shards(scratch / "joins", size_of(redirects))
     return Titles(
         on_disk(pages.drop("final", "to_section"), scratch / "pages"),
-        on_disk(_follow_chains(hops, shards), scratch / "redirects"),
+        redirects,
+        joins if joins.count > 1 else None,
     )
 
 

@@ -78,7 +78,9 @@ def _write_language(
         change, names, "anchors", text=str, spelling=str, title=str, count=int, prose_count=int
     )
     uses = scan_input_table(change, names, "uses", text=str, uses=int)
-    pages = titles.pages.join(titles.redirects, on="title", how="anti").select("title", "disambiguation")
+    pages = (
+        titles.resolve(titles.pages, "title").filter(~pl.col("redirected")).select("title", "disambiguation")
+    )
     named = pl.concat([pages, *(rows.with_columns(disambiguation=False) for rows in linked)])
     shards = Shards(scratch / f"shards {lang}", size_of(seen) + size_of(named))
     own, counts, weighed = {"lang": pl.lit(lang)}, {"articles": 0, "links": 0}, []

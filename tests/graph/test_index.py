@@ -1,15 +1,17 @@
 """However the tables are split and the index is put together, the graph is the same."""
 
+import resource
 import shutil
 
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
+from wikis import write_dump
 
 import graphtrans
-from graphtrans.graph import edge_order, index_build, index_plan, shards
+from graphtrans.graph import edge_order, embedded, index_build, index_plan, shards
 from graphtrans.graph.schema import EDGES, NODES, TABLES, columns_of
-from graphtrans.graph.tables import scan_table
+from graphtrans.graph.tables import scan_table, write_table
 
 
 def indexed(workspace, table):
@@ -87,8 +89,77 @@ def test_a_further_dictionary_leaves_the_wikis_rows_in_the_index(demo_copy, tmp_
         assert "ro:trecere" not in indexed(workspace, "Term")["id"]
 
 
+def test_so_does_unloading_one_that_added_no_term(demo_copy, tmp_path, statements):
+    (tmp_path / "nl-en.tsv").write_text("slaap\tsleep", encoding="utf-8")
+    with graphtrans.open(demo_copy) as workspace:
+        workspace.load(tmp_path / "nl-en.tsv")
+        workspace.unload("nl-en.tsv")
+        assert set(copied(statements)) <= {"TRANSLATES", "INFERRED"}
+        assert_index_matches_tables(workspace)
+
+
+def test_a_term_that_another_part_takes_over_is_indexed_anew(demo_copy):
+    term = {"id": "hu:xyz", "lang": "hu", "text": "xyz", "links": 0}
+    with graphtrans.open(demo_copy) as workspace:
+        for part, uses in (("second", 2), ("first", 1)):
+            with workspace.change() as change:
+                write_table(change.create(part), "Term", pl.LazyFrame([term | {"uses": uses}]))
+            assert indexed(workspace, "Term").filter(id="hu:xyz")["uses"].item() == uses
+
+
+def test_an_index_that_could_not_be_written_whole_is_not_used(demo_copy, monkeypatch):
+    write, limits = index_build._write, resource.getrlimit(resource.RLIMIT_FSIZE)
+
+    def on_a_full_disk(*arguments):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, limits[1]))
+        try:
+            write(*arguments)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+    monkeypatch.setattr(index_build, "_write", on_a_full_disk)
+    with graphtrans.open(demo_copy) as workspace:
+        with pytest.raises(graphtrans.GraphtransError, match="takes no more"), workspace.change() as change:
+            change.remove("inferred/de-hu")
+        assert len(indexed(workspace, "INFERRED"))
+        assert_index_matches_tables(workspace)
+
+
+def test_a_query_that_needs_more_memory_gets_it_though_a_writer_has_been(demo_copy, monkeypatch):
+    monkeypatch.setattr(embedded, "_POOL_BYTES", 2**25)
+    with graphtrans.open(demo_copy) as reader, graphtrans.open(demo_copy) as writer:
+        graph = reader.graph
+        with writer.change() as change:
+            change.remove("inferred/de-hu")
+        pairs = graph.read("MATCH (a:Term), (b:Term) RETURN count(DISTINCT a.id + ' ' + b.id) AS n", {})
+        assert pairs.rows == [{"n": len(indexed(writer, "Term")) ** 2}]
+        assert graph._pool_bytes == 0
+
+
+def test_a_wiki_that_is_alone_is_indexed_by_the_first_query(tmp_path, statements):
+    with graphtrans.open(tmp_path / "alone") as workspace:
+        workspace.load(write_dump(tmp_path / "nl.xml", "nl", {"Kat": "[[poes]]"}))
+        assert statements == []
+        assert_index_matches_tables(workspace)
+
+
 @pytest.mark.parametrize("name", ["w[1]", "it's", "~é ж", "a=b"])
 def test_a_workspace_may_have_any_name(demo, tmp_path, name):
     root = shutil.copytree(demo, tmp_path / name, ignore=shutil.ignore_patterns("*.lock", "index"))
     with graphtrans.open(root) as workspace:
         assert workspace.translate("slaap", source="nl", target="en", method="paths")[0].target == "sleep"
+
+
+def test_redirects_are_followed_across_shards(tmp_path, monkeypatch):
+    monkeypatch.setattr(shards, "SHARD_ROWS", 3)
+    pages = {
+        "A": "-> B",
+        "B": "-> C#Part",
+        "C": "-> D",
+        "D": "[[a]] [[b]] [[d]] [[lus]] [[e]]",
+        "Lus": "-> Lus",
+    }
+    with graphtrans.open(tmp_path / "workspace") as workspace:
+        workspace.load(write_dump(tmp_path / "nl.xml", "nl", pages))
+        anchors = indexed(workspace, "ANCHOR").select("start", "end").sort("start")
+        assert anchors.rows() == [("nl:a", "nl:D"), ("nl:b", "nl:D"), ("nl:d", "nl:D"), ("nl:e", "nl:E")]
