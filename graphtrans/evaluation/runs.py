@@ -9,10 +9,9 @@ from graphtrans.embeddings.vectors import has_vectors
 from graphtrans.evaluation.dictionary import WordPair, are_probabilities
 from graphtrans.evaluation.gold import Gold
 from graphtrans.evaluation.metrics import DEPTH
-from graphtrans.graph.dictionaries import DICTIONARIES
 from graphtrans.methods.candidates import Candidate, Pair, Proposals
 from graphtrans.methods.links import has_links
-from graphtrans.methods.routes import has_pivots
+from graphtrans.methods.routes import pivots_add_evidence
 from graphtrans.ranking.answers import answer, resolve_method
 
 COPY = "copy"
@@ -33,7 +32,7 @@ class Run:
 
 
 def usable_methods(pair: Pair) -> list[str]:
-    """All that this workspace can run, the default first. Pivots made of links alone add nothing to direct links."""
+    """All that this workspace can run, the default first."""
     snapshot, linked = pair.snapshot, has_links(pair)
     usable = {
         resolve_method(pair, "auto"): True,
@@ -41,7 +40,7 @@ def usable_methods(pair: Pair) -> list[str]:
         "paths": linked,
         "neighbours": linked and all(has_vectors(snapshot, lang) for lang in (pair.source, pair.target)),
         "map": has_map(snapshot, pair.source, pair.target),
-        "pivot": has_pivots(pair) and (DICTIONARIES in snapshot or not linked),
+        "pivot": pivots_add_evidence(pair),
     }
     return [method for method, can in usable.items() if can]
 

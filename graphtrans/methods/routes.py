@@ -10,6 +10,7 @@ from graphtrans.graph.dictionaries import DICTIONARIES, SERVED_BY_SH
 from graphtrans.graph.link_translations import LINK_TRANSLATIONS, joined_languages
 from graphtrans.methods.candidates import Pair
 from graphtrans.methods.groups import Array
+from graphtrans.methods.links import has_links
 from graphtrans_loaders.errors import GraphtransError
 from graphtrans_loaders.limits import MAX_PIVOT_TRANSLATIONS
 
@@ -42,6 +43,14 @@ def pivot_languages(pair: Pair) -> dict[str, list[str]]:
 
 def has_pivots(pair: Pair) -> bool:
     return any(pivot_languages(pair).values())
+
+
+def pivots_add_evidence(pair: Pair) -> bool:
+    """Triangles of link paths alone add nothing to a pair's own link paths."""
+    ends = {pair.source, pair.target}
+    on_routes = ends.union(*pivot_languages(pair).values())
+    listed = joined_languages(pair.snapshot, DICTIONARIES)
+    return has_pivots(pair) and (not has_links(pair) or any(ends != both <= on_routes for both in listed))
 
 
 def first_legs(pair: Pair, lang: str) -> int:

@@ -71,13 +71,12 @@ def _lexicon(pair: Pair, lang: str, spaces: dict[str, Space]) -> Lexicon:
 
 
 def _pivots(pair: Pair, words: list[str]) -> Proposals | None:
-    """Triangles of link paths alone add nothing to the paths, so they are sought only beside dictionaries."""
     if DICTIONARIES not in pair.snapshot:
         return None
-    from graphtrans.methods.routes import has_pivots
+    from graphtrans.methods.routes import pivots_add_evidence
     from graphtrans.ranking.triangles import score_triangles
 
-    return score_triangles(pair, words) if has_pivots(pair) else None
+    return score_triangles(pair, words) if pivots_add_evidence(pair) else None
 
 
 def agreement(space: Space, matches: Ints) -> dict[str, Agreement]:

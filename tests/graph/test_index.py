@@ -52,7 +52,7 @@ def copied(statements):
 
 
 def test_the_way_of_a_large_wiki_gives_the_same_graph(demo, tmp_path, monkeypatch, statements):
-    files = [file for file in (demo / "files").iterdir() if "wiki" in file.name]
+    files = demo / "files" / "wikipedia"
     with graphtrans.open(tmp_path / "whole") as whole, graphtrans.open(tmp_path / "split") as split:
         whole.load(files)
         statements.clear()

@@ -8,7 +8,7 @@ import pytest
 from graphtrans.api.handle import Handle
 from graphtrans.api.load import load, unload
 from graphtrans.methods import direct, pivot
-from graphtrans.methods.routes import pivot_languages
+from graphtrans.methods.routes import pivot_languages, pivots_add_evidence
 
 
 def loaded(folder, lists):
@@ -196,3 +196,12 @@ def test_the_queries_equal_a_walk_by_hand_for_one_word_and_for_all(tmp_path):
         assert found.signals[f"{name}_backward"] == pytest.approx([backward[t, s, pivots] for s, t in pairs])
     whole = zip(pairs, found.signals["walk_forward"], found.signals["walk_backward"], strict=True)
     assert one_word == {t: (there, back) for (s, t), there, back in whole if s == "w1"} != {}
+
+
+@pytest.mark.parametrize(("languages", "adds"), [("en-hu", False), ("nl-en", False), ("de-en", True)])
+def test_pivots_join_links_only_where_a_dictionary_is_a_leg(demo, tmp_path, languages, adds):
+    (tmp_path / f"{languages}.tsv").write_text("bank\tbank", encoding="utf-8")
+    with Handle(tmp_path / "workspace") as handle:
+        load(handle, [demo / "files" / "wikipedia", tmp_path / f"{languages}.tsv"])
+        assert pivot_languages(handle.pair("nl", "en"))["one_pivot"] == ["de"]
+        assert pivots_add_evidence(handle.pair("nl", "en")) == adds
