@@ -23,7 +23,8 @@ def test_the_graph_gives_its_sure_pairs_as_seeds(built):
 
 
 def test_a_large_wiki_keeps_its_most_linked_pairs_with_their_whole_counts(built, tmp_path, monkeypatch):
-    given = senses_linked.scan_anchors(built.snapshot, "nl"), read_titles(built.snapshot, "nl"), tmp_path
+    titles = read_titles(built.snapshot, "nl", tmp_path / "titles")
+    given = senses_linked.scan_anchors(built.snapshot, "nl"), titles, tmp_path
     whole = senses_linked.count_links(*given).sort("count", "text", "title")
     monkeypatch.setattr(shards, "SHARD_ROWS", 100)
     monkeypatch.setattr(senses_linked, "MOST_LINKS", 50)
