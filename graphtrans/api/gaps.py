@@ -28,13 +28,13 @@ def audit_gaps(handle: Handle, *, source: str, target: str, top: int = 20) -> Ro
     """The missing interwiki links that cost most. A word's uses are shared among its articles as its links are."""
     import polars as pl
 
-    from graphtrans.graph.vocabulary import commonest_terms
+    from graphtrans.graph.vocabulary import uses_at_rank
 
     check_counts(top=top)
     pair = handle.pair(source, target)
     resolve_method(pair, "links")
-    uses = commonest_terms(pair.snapshot, pair.source, _COMMON_TERMS + 1, 1)["uses"]
-    least = {"min_uses": uses[-1] + 1 if len(uses) > _COMMON_TERMS else 1, "min_link_rate": STRAY_LINK_RATE}
+    too_rare = uses_at_rank(pair.snapshot, pair.source, _COMMON_TERMS + 1)
+    least = {"min_uses": too_rare + 1, "min_link_rate": STRAY_LINK_RATE}
     found = pair.graph.frame("gaps", pair.source, target=pair.target, **least)
     gaps = (
         found.sort(-pl.col("uses").round(6), "source")

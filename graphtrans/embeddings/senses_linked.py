@@ -11,7 +11,7 @@ from graphtrans.embeddings.arrays import Floats, Ints, blocks, unit
 from graphtrans.embeddings.senses import VIEWS
 from graphtrans.embeddings.senses_contexts import REACH, Weighing, near, wide
 from graphtrans.embeddings.senses_text import Block, Reservoir, rows_of, vocabulary, words_of
-from graphtrans.graph.shards import Shards
+from graphtrans.graph.shards import Shards, size_of
 from graphtrans.graph.titles import Titles, name_of
 from graphtrans.graph.wikis import TITLE_WEIGHT
 from graphtrans.workspace.inputs import inputs, scan_input_table
@@ -40,7 +40,7 @@ def count_links(seen: pl.LazyFrame, titles: Titles, scratch: Path) -> pl.DataFra
         "text", "title", "count", "prose_count", capitalised=pl.col("prose_count") * has_capital
     )
     kept = rows.clear().collect()
-    for (shard,) in Shards(scratch, seen.select(pl.len()).collect().item()).split("text", rows):
+    for (shard,) in Shards(scratch, size_of(seen)).split("text", rows):
         counted = shard.group_by("text", "title").sum().filter(pl.col("count") > 0)
         kept = pl.concat([kept, counted.collect()])
         if len(kept) > MOST_LINKS:

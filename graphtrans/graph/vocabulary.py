@@ -21,3 +21,10 @@ def commonest_terms(snapshot: Snapshot, lang: str, most: int | None, min_uses: i
     terms = scan_part(snapshot, "Term", WIKIS).filter(pl.col("lang") == lang, pl.col("uses") >= min_uses)
     ordered = terms.select("text", "uses").sort(["uses", "text"], descending=[True, False])
     return (ordered if most is None else ordered.head(most)).collect(engine="streaming")
+
+
+def uses_at_rank(snapshot: Snapshot, lang: str, rank: int) -> int:
+    """How often the wiki's term of that rank is used, where 1 is the commonest; 0 if there are fewer terms."""
+    terms = scan_part(snapshot, "Term", WIKIS).filter(lang=lang).select("uses")
+    uses = terms.top_k(rank, by="uses").collect(engine="streaming")
+    return int(uses.min().item()) if len(uses) == rank else 0

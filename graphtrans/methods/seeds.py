@@ -8,7 +8,8 @@ from graphtrans.embeddings.fitting import Seed
 from graphtrans.embeddings.vectors import open_vectors
 from graphtrans.graph.dictionaries import DICTIONARIES
 from graphtrans.graph.link_translations import LINK_TRANSLATIONS
-from graphtrans.graph.tables import WIKIS, scan_table
+from graphtrans.graph.tables import WIKIS
+from graphtrans.graph.vocabulary import uses_at_rank
 from graphtrans.methods.candidates import Pair
 from graphtrans.methods.direct import direct_pairs
 from graphtrans.methods.links import has_links
@@ -73,9 +74,7 @@ def graph_pairs(pair: Pair) -> list[tuple[str, str]]:
 
 def _min_uses(pair: Pair) -> int:
     """Only the commonest terms are asked about, so that the rows do not grow with the wiki."""
-    terms = scan_table(pair.snapshot, "Term", [WIKIS]).filter(lang=pair.source).select("uses")
-    uses = terms.top_k(_MOST_TERMS, by="uses").min().collect(engine="streaming").item()
-    return max(2, uses or 0)
+    return max(2, uses_at_rank(pair.snapshot, pair.source, _MOST_TERMS))
 
 
 def _spelled_alike(pair: Pair) -> list[tuple[str, str]]:
